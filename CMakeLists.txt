@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(Lamina VERSION 0.1.0 DESCRIPTION "Simulation kernels on Kokkos" LANGUAGES CXX)
+
+set(LAMINA_MODULES "fourier;lb;gauge" CACHE STRING "Physics modules to build")
+option(LAMINA_BUILD_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
+option(LAMINA_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+add_subdirectory(src)
+
+if(LAMINA_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+
+if(LAMINA_BUILD_TESTS)
+  enable_testing()
+  include(cmake/Testing.cmake)
+  add_subdirectory(examples)
+  add_subdirectory(unit_tests)
+  add_subdirectory(perf_tests)
+endif()

@@ -1,0 +1,18 @@
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Lamina)
+
+install(TARGETS lamina EXPORT LaminaTargets)
+install(DIRECTORY include/lamina TYPE INCLUDE)
+install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
+install(EXPORT LaminaTargets NAMESPACE Lamina:: DESTINATION ${package_dir})
+
+configure_package_config_file(cmake/LaminaConfig.cmake.in LaminaConfig.cmake
+  INSTALL_DESTINATION ${package_dir})
+write_basic_package_version_file(LaminaConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/LaminaConfig.cmake ${PROJECT_BINARY_DIR}/LaminaConfigVersion.cmake
+  DESTINATION ${package_dir})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  include(CPack)
+endif()

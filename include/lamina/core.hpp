@@ -1,0 +1,7 @@
+#pragma once
+
+#include <lamina/core/communicator.hpp>
+#include <lamina/core/decomposition.hpp>
+#include <lamina/core/error.hpp>
+#include <lamina/core/index.hpp>
+#include <lamina/core/scalar.hpp>

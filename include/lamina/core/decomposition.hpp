@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include <lamina/core/communicator.hpp>
+
+namespace lamina {
+
+/// A periodic grid cut into one box for each rank. Ranks count through the rank grid with axis 0
+/// fastest. Boxes may be uneven; along an axis the larger ones come first.
+template <int Dimensions>
+class Decomposition {
+ public:
+  using Point = std::array<std::int64_t, Dimensions>;
+  using Place = std::array<int, Dimensions>;
+
+  struct Block {
+    Point origin;
+    Point extent;
+  };
+
+  /// What a module needs of the blocks along an axis that is cut.
+  struct Limits {
+    int min_extent = 1;
+    int multiple_of = 1;
+  };
+
+  /// Collective. Errors are thrown on every rank, in the name of `function`.
+  Decomposition(std::string_view function, const Point& size, const Distribution& distribution,
+                const Limits& limits);
+
+  const Communicator& communicator() const { return communicator_; }
+  const Point& size() const { return size_; }
+  /// Ranks along each axis.
+  const Place& grid() const { return grid_; }
+  /// This rank's place in the rank grid.
+  const Place& place() const { return place_; }
+
+  Block block() const { return block_at(place_); }
+  Block block_at(const Place& place) const;
+  Place place_of(int rank) const;
+  /// The rank at a place, which may lie outside the rank grid: it is wrapped.
+  int rank_at(const Place& place) const;
+  /// The rank `steps` blocks further along an axis.
+  int neighbour(int axis, int steps) const;
+  /// Which block along an axis holds a global coordinate, which is wrapped.
+  int place_holding(int axis, std::int64_t coordinate) const;
+  /// Whether an axis needs halos: it is cut, or it is a loopback axis.
+  bool is_exchanged(int axis) const { return is_exchanged_[axis]; }
+
+ private:
+  std::int64_t first_coordinate(int axis, int place) const;
+
+  Communicator communicator_;
+  Point size_;
+  int multiple_of_;
+  Place grid_{};
+  Place place_{};
+  std::array<bool, Dimensions> is_exchanged_{};
+};
+
+}  // namespace lamina

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <Kokkos_Macros.hpp>
+#include <type_traits>
+#include <utility>
+
+// Element mathematics is templated on a value type V: a scalar for one GPU thread, or a Pack that
+// holds one element in each CPU lane. Arithmetic, comparisons and ?: work on both, and a scalar
+// of type Lane<V> mixes with either.
+namespace lamina::detail {
+
+template <class T, int Width>
+struct PackOf {
+  typedef T type __attribute__((vector_size(sizeof(T) * Width)));
+};
+template <class T>
+struct PackOf<T, 1> {
+  using type = T;
+};
+
+template <class T, int Width>
+using Pack = typename PackOf<T, Width>::type;
+
+template <class V>
+struct LaneOf {
+  using type = V;
+};
+template <class V>
+requires requires(V pack) { pack[0]; }
+struct LaneOf<V> {
+  using type = std::remove_cvref_t<decltype(std::declval<V>()[0])>;
+};
+
+/// The scalar type in each lane of V.
+template <class V>
+using Lane = typename LaneOf<V>::type;
+
+template <class V>
+inline constexpr int width_v = sizeof(V) / sizeof(Lane<V>);
+
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION V broadcast(Lane<V> x) {
+  if constexpr (width_v<V> == 1) {
+    return x;
+  } else {
+    return x - V{};  // a subtraction keeps -0
+  }
+}
+
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION Lane<V> get_lane(const V& pack, [[maybe_unused]] int lane) {
+  if constexpr (width_v<V> == 1) {
+    return pack;
+  } else {
+    return pack[lane];
+  }
+}
+
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION void set_lane(V& pack, [[maybe_unused]] int lane, Lane<V> x) {
+  if constexpr (width_v<V> == 1) {
+    pack = x;
+  } else {
+    pack[lane] = x;
+  }
+}
+
+/// Reads consecutive scalars from an address of any alignment.
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION V load_pack(const Lane<V>* from) {
+  if constexpr (width_v<V> == 1) {
+    return *from;
+  } else {
+    V pack;
+    __builtin_memcpy(&pack, from, sizeof(V));
+    return pack;
+  }
+}
+
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION void store_pack(Lane<V>* to, const V& pack) {
+  if constexpr (width_v<V> == 1) {
+    *to = pack;
+  } else {
+    __builtin_memcpy(to, &pack, sizeof(V));
+  }
+}
+
+/// Converts each lane; To and From have the same width.
+template <class To, class From>
+KOKKOS_FORCEINLINE_FUNCTION To convert_pack(const From& pack) {
+  if constexpr (width_v<From> == 1) {
+    return static_cast<To>(pack);
+  } else {
+#ifndef __CUDACC__
+    return __builtin_convertvector(pack, To);
+#else
+    static_assert(width_v<From> == 1, "nvcc builds use no packs");
+#endif
+  }
+}
+
+}  // namespace lamina::detail
+
+/// Unrolls the next loop fully, so that the small arrays it indexes stay in registers.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define LAMINA_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define LAMINA_UNROLL
+#else
+#define LAMINA_UNROLL _Pragma("GCC unroll 64")
+#endif

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <sstream>
+#include <stdexcept>
+#include <string_view>
+
+namespace lamina {
+
+/// The one exception that Lamina throws. Its message reads "function: argument = value: reason".
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+namespace detail {
+
+/// Prints anything that streams, and a range of such things as "(a, b, c)".
+template <class T>
+void print(std::ostream& out, const T& value) {
+  if constexpr (requires { out << value; }) {
+    out << value;
+  } else {
+    const char* separator = "";
+    out << '(';
+    for (std::size_t i = 0; i < value.size(); ++i, separator = ", ") {
+      out << separator;
+      print(out, value[i]);
+    }
+    out << ')';
+  }
+}
+
+template <class Value, class... Reason>
+[[noreturn, gnu::noinline, gnu::cold]] void fail(std::string_view function,
+                                                 std::string_view argument, const Value& value,
+                                                 const Reason&... reason) {
+  std::ostringstream message;
+  message.precision(15);
+  message << function << ": " << argument << " = ";
+  print(message, value);
+  message << ": ";
+  (print(message, reason), ...);
+  throw Error(message.str());
+}
+
+/// Throws unless `holds`. The parts of the reason are only formatted on failure.
+template <class Value, class... Reason>
+void require(bool holds, std::string_view function, std::string_view argument, const Value& value,
+             const Reason&... reason) {
+  if (!holds) fail(function, argument, value, reason...);
+}
+
+}  // namespace detail
+}  // namespace lamina

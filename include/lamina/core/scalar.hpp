@@ -1,0 +1,42 @@
+#pragma once
+
+#include <Kokkos_Complex.hpp>
+#include <Kokkos_MathematicalConstants.hpp>
+#include <type_traits>
+
+namespace lamina {
+namespace detail {
+
+template <class T>
+struct RealOf {
+  using type = T;
+};
+template <class T>
+struct RealOf<Kokkos::complex<T>> {
+  using type = T;
+};
+
+}  // namespace detail
+
+/// The real type under a complex one, and T itself otherwise; const and references are dropped.
+template <class T>
+using real_t = typename detail::RealOf<std::remove_cvref_t<T>>::type;
+
+template <class T>
+inline constexpr bool is_complex_v = !std::is_same_v<real_t<T>, std::remove_cvref_t<T>>;
+
+/// 2π in the precision of T, so that it never promotes a float expression.
+template <class T>
+inline constexpr real_t<T> two_pi = 2 * Kokkos::numbers::pi_v<real_t<T>>;
+
+/// Exact: -0 is zero; NaN and subnormals are not.
+template <class T>
+KOKKOS_INLINE_FUNCTION constexpr bool is_zero(const T& x) {
+  if constexpr (is_complex_v<T>) {
+    return x.real() == 0 && x.imag() == 0;
+  } else {
+    return x == 0;
+  }
+}
+
+}  // namespace lamina

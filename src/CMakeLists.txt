@@ -1,0 +1,26 @@
+set(folders core reduce ${LAMINA_MODULES})
+if(MPI_CXX_FOUND)
+  list(APPEND folders mpi)
+endif()
+list(TRANSFORM folders APPEND "/*.cpp")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})
+
+add_library(lamina ${sources})
+add_library(Lamina::lamina ALIAS lamina)
+set_target_properties(lamina PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(lamina PUBLIC cxx_std_20)
+target_include_directories(lamina
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(lamina SYSTEM PRIVATE ${LAMINA_RANDOM123_DIR})
+target_link_libraries(lamina PUBLIC Kokkos::kokkos PRIVATE ZLIB::ZLIB)
+# None of these changes a result; they let the compiler inline and vectorise the host loops.
+target_compile_options(lamina PRIVATE -fopenmp-simd -fno-math-errno -fno-semantic-interposition)
+
+if(MPI_CXX_FOUND)
+  target_link_libraries(lamina PUBLIC MPI::MPI_CXX)
+  target_compile_definitions(lamina PUBLIC LAMINA_HAS_MPI)
+endif()

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <type_traits>
+
+#include <lamina/core/detail/pack.hpp>
+
+/// Expands to EXPAND(Space) for each execution space that the library is compiled for.
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
+#define LAMINA_FOR_EACH_SPACE(EXPAND) \
+  EXPAND(Kokkos::DefaultExecutionSpace) EXPAND(Kokkos::DefaultHostExecutionSpace)
+#else
+#define LAMINA_FOR_EACH_SPACE(EXPAND) EXPAND(Kokkos::DefaultExecutionSpace)
+#endif
+
+namespace lamina::detail {
+
+// nvcc allows no vector types in code that may run on the device, so its host backend is scalar.
+#if defined(__CUDACC__)
+inline constexpr int host_vector_bytes = 0;
+#elif defined(__AVX512F__)
+inline constexpr int host_vector_bytes = 64;
+#elif defined(__AVX__)
+inline constexpr int host_vector_bytes = 32;
+#else
+inline constexpr int host_vector_bytes = 16;
+#endif
+
+/// The traits table: all that a backend may choose. It depends on the compiler's target, so no
+/// installed header may include it.
+template <class Space>
+struct Backend {
+  static constexpr bool is_device =
+      !Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+
+  /// Memory that both kernels and the host can reach.
+  using PinnedSpace =
+      std::conditional_t<is_device, Kokkos::SharedHostPinnedSpace, Kokkos::HostSpace>;
+
+  /// Elements that one thread works on side by side.
+  template <class Real>
+  static constexpr int lanes = is_device || host_vector_bytes == 0
+                                   ? 1
+                                   : host_vector_bytes / static_cast<int>(sizeof(Real));
+
+  // reduce
+  static constexpr int sum_team_size = is_device ? 256 : 1;
+  static constexpr int sum_rows_in_flight = is_device ? 4 : 1;
+  static constexpr int scale_run_bytes = is_device ? 16 : 16384;
+
+  // fourier
+
+  // lb
+
+  // gauge
+};
+
+}  // namespace lamina::detail

@@ -1,0 +1,62 @@
+#include <lamina/core/communicator.hpp>
+
+#include <string>
+
+#include <lamina/core/error.hpp>
+
+#include "core/transport.hpp"
+
+namespace lamina {
+
+Communicator::Communicator(std::shared_ptr<detail::Transport> transport)
+    : transport_(std::move(transport)), rank_(transport_->rank()), size_(transport_->size()) {}
+
+void Communicator::sum(std::span<double> values) const {
+  if (size_ > 1) transport_->sum(values);
+}
+
+void Communicator::sum(std::span<std::uint64_t> values) const {
+  if (size_ > 1) transport_->sum(values);
+}
+
+double Communicator::sum(double value) const {
+  sum(std::span(&value, 1));
+  return value;
+}
+
+std::int64_t Communicator::sum(std::int64_t value) const {
+  auto bits = static_cast<std::uint64_t>(value);
+  sum(std::span(&bits, 1));
+  return static_cast<std::int64_t>(bits);
+}
+
+void Communicator::broadcast(std::span<std::byte> bytes, int root) const {
+  detail::require(root >= 0 && root < size_, "lamina::Communicator::broadcast", "root", root,
+                  "must be a rank, below ", size_);
+  if (size_ > 1) transport_->broadcast(bytes, root);
+}
+
+void Communicator::gather_bytes(std::span<std::byte> all, std::span<const std::byte> own) const {
+  if (size_ > 1) transport_->gather(all, own);
+}
+
+void Communicator::agree_across_ranks(const std::function<void()>& work) const {
+  std::string message;
+  int failed_rank = size_;
+  try {
+    work();
+  } catch (const std::exception& error) {
+    message = error.what();
+    failed_rank = rank_;
+  }
+  failed_rank = transport_->min(failed_rank);
+  if (failed_rank == size_) return;
+
+  std::size_t length = message.size();
+  broadcast(std::as_writable_bytes(std::span(&length, 1)), failed_rank);
+  message.resize(length);
+  broadcast(std::as_writable_bytes(std::span(message)), failed_rank);
+  throw Error(message + " (on rank " + std::to_string(failed_rank) + ")");
+}
+
+}  // namespace lamina

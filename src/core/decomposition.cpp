@@ -1,0 +1,172 @@
+#include <lamina/core/decomposition.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <optional>
+
+#include <lamina/core/error.hpp>
+
+namespace lamina {
+namespace {
+
+using detail::require;
+
+template <class T>
+T wrapped(T value, T period) {
+  return (value % period + period) % period;
+}
+
+/// Finds the rank grid whose largest block has the least work, halos included.
+template <int Dimensions>
+class GridSearch {
+ public:
+  using Point = typename Decomposition<Dimensions>::Point;
+  using Place = typename Decomposition<Dimensions>::Place;
+  using Limits = typename Decomposition<Dimensions>::Limits;
+
+  GridSearch(const Point& size, const Limits& limits) : size_(size), limits_(limits) {}
+
+  /// The best way to fill in the zeros of `grid`, if any fits. Ties go to cutting later axes,
+  /// whose faces are contiguous in memory.
+  std::optional<Place> complete(const Place& grid, int ranks, int axis = 0) const {
+    if (axis == Dimensions) return ranks == 1 ? std::optional(grid) : std::nullopt;
+    std::optional<Place> best;
+    for (int parts = 1; parts <= ranks && fits(axis, parts); ++parts) {
+      if (ranks % parts != 0 || (grid[axis] != 0 && grid[axis] != parts)) continue;
+      Place trial = grid;
+      trial[axis] = parts;
+      const auto found = complete(trial, ranks / parts, axis + 1);
+      if (found && (!best || cost(*found) < cost(*best))) best = found;
+    }
+    return best;
+  }
+
+ private:
+  bool fits(int axis, int parts) const {
+    const std::int64_t smallest = size_[axis] / limits_.multiple_of / parts * limits_.multiple_of;
+    return parts == 1 ||
+           (size_[axis] % limits_.multiple_of == 0 && smallest >= std::max(limits_.min_extent, 1));
+  }
+
+  double cost(const Place& grid) const {
+    double volume = 1;
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      const std::int64_t unit = std::int64_t{limits_.multiple_of} * grid[axis];
+      const std::int64_t largest = (size_[axis] + unit - 1) / unit * limits_.multiple_of;
+      volume *= static_cast<double>(grid[axis] == 1 ? size_[axis] : largest + 2);
+    }
+    return volume;
+  }
+
+  Point size_;
+  Limits limits_;
+};
+
+template <int Dimensions>
+auto choose_grid(std::string_view function, const typename Decomposition<Dimensions>::Point& size,
+                 const Distribution& distribution,
+                 const typename Decomposition<Dimensions>::Limits& limits) {
+  const std::vector<int>& asked = distribution.grid;
+  require(std::all_of(size.begin(), size.end(), [](std::int64_t extent) { return extent >= 0; }),
+          function, "size", size, "must not be negative");
+  require(asked.empty() || asked.size() == Dimensions, function, "distribution.grid", asked,
+          "must be empty or have ", Dimensions, " entries");
+  typename Decomposition<Dimensions>::Place grid{};
+  std::copy(asked.begin(), asked.end(), grid.begin());
+
+  const GridSearch<Dimensions> search(size, limits);
+  const int ranks = distribution.communicator.size();
+  if (const auto found = search.complete(grid, ranks)) return *found;
+
+  int usable = ranks;
+  while (!search.complete({}, usable)) --usable;
+  detail::fail(function, "distribution.grid", grid, "cannot cut size ", size, " into ", ranks,
+               " blocks with extents of at least ", std::max(limits.min_extent, limits.multiple_of),
+               "; the grid ", *search.complete({}, usable), " on ", usable, " ranks fits");
+}
+
+}  // namespace
+
+template <int Dimensions>
+Decomposition<Dimensions>::Decomposition(std::string_view function, const Point& size,
+                                         const Distribution& distribution, const Limits& limits)
+    : communicator_(distribution.communicator), size_(size), multiple_of_(limits.multiple_of) {
+  communicator_.agree([&] {
+    grid_ = choose_grid<Dimensions>(function, size, distribution, limits);
+    for (int axis = 0; axis < Dimensions; ++axis) is_exchanged_[axis] = grid_[axis] > 1;
+    for (const int axis : distribution.loopback_axes) {
+      require(axis >= 0 && axis < Dimensions, function, "distribution.loopback_axes",
+              distribution.loopback_axes, "must be axes, below ", Dimensions);
+      is_exchanged_[axis] = true;
+    }
+  });
+  const auto require_same = [&](std::string_view argument, const auto& value) {
+    const auto all = communicator_.gather(value);
+    for (std::size_t rank = 1; rank < all.size(); ++rank) {
+      require(all[rank] == all[0], function, argument, all[rank], "on rank ", rank,
+              " differs from rank 0's ", all[0]);
+    }
+  };
+  require_same("size", size_);
+  require_same("distribution.grid", grid_);
+  place_ = place_of(communicator_.rank());
+}
+
+template <int Dimensions>
+std::int64_t Decomposition<Dimensions>::first_coordinate(int axis, int place) const {
+  if (place == grid_[axis]) return size_[axis];
+  const std::int64_t units = size_[axis] / multiple_of_;
+  return multiple_of_ *
+         (units / grid_[axis] * place + std::min<std::int64_t>(place, units % grid_[axis]));
+}
+
+template <int Dimensions>
+auto Decomposition<Dimensions>::block_at(const Place& place) const -> Block {
+  Block block{};
+  for (int axis = 0; axis < Dimensions; ++axis) {
+    const int inside = wrapped(place[axis], grid_[axis]);
+    block.origin[axis] = first_coordinate(axis, inside);
+    block.extent[axis] = first_coordinate(axis, inside + 1) - block.origin[axis];
+  }
+  return block;
+}
+
+template <int Dimensions>
+auto Decomposition<Dimensions>::place_of(int rank) const -> Place {
+  Place place{};
+  for (int axis = 0; axis < Dimensions; ++axis) {
+    place[axis] = rank % grid_[axis];
+    rank /= grid_[axis];
+  }
+  return place;
+}
+
+template <int Dimensions>
+int Decomposition<Dimensions>::rank_at(const Place& place) const {
+  int rank = 0;
+  for (int axis = Dimensions - 1; axis >= 0; --axis) {
+    rank = rank * grid_[axis] + wrapped(place[axis], grid_[axis]);
+  }
+  return rank;
+}
+
+template <int Dimensions>
+int Decomposition<Dimensions>::neighbour(int axis, int steps) const {
+  Place place = place_;
+  place[axis] += steps;
+  return rank_at(place);
+}
+
+template <int Dimensions>
+int Decomposition<Dimensions>::place_holding(int axis, std::int64_t coordinate) const {
+  const std::int64_t inside = wrapped(coordinate, size_[axis]);
+  int place = 0;
+  while (first_coordinate(axis, place + 1) <= inside) ++place;
+  return place;
+}
+
+template class Decomposition<3>;
+template class Decomposition<4>;
+
+}  // namespace lamina

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+
+namespace lamina::detail {
+
+struct Message {
+  int peer;
+  int tag;
+  std::span<std::byte> bytes;
+};
+
+/// Messages in flight. One object serves round after round.
+class Messages {
+ public:
+  virtual ~Messages() = default;
+  virtual void receive(const Message& message) = 0;
+  virtual void send(const Message& message) = 0;
+  virtual void wait() = 0;
+};
+
+/// One rank's handle on a file. Failures throw std::runtime_error with the bare cause.
+class FileHandle {
+ public:
+  virtual ~FileHandle() = default;
+  /// Returns the number of bytes read, which is short only at the end of the file.
+  virtual std::size_t read(std::uint64_t offset, std::span<std::byte> bytes) = 0;
+  virtual void write(std::uint64_t offset, std::span<const std::byte> bytes) = 0;
+  virtual void flush() = 0;
+};
+
+/// All that Lamina needs of a message-passing library; src/mpi implements it.
+class Transport {
+ public:
+  virtual ~Transport() = default;
+  virtual int rank() const = 0;
+  virtual int size() const = 0;
+  virtual bool takes_device_memory() const = 0;
+
+  virtual void sum(std::span<double> values) = 0;
+  virtual void sum(std::span<std::uint64_t> values) = 0;
+  virtual int min(int value) = 0;
+  virtual void gather(std::span<std::byte> all, std::span<const std::byte> own) = 0;
+  virtual void broadcast(std::span<std::byte> bytes, int root) = 0;
+
+  virtual std::unique_ptr<Messages> messages() = 0;
+  /// Opens an existing file on this rank alone.
+  virtual std::unique_ptr<FileHandle> open(const std::filesystem::path& path, bool writable) = 0;
+};
+
+}  // namespace lamina::detail

@@ -1,0 +1,70 @@
+#include "reduce/workspace.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <list>
+#include <mutex>
+
+#include "core/launch.hpp"
+
+namespace lamina::detail {
+
+template <class Space>
+struct Workspace<Space>::Slot {
+  // An identifier, not a copy: a copy would keep an instance alive after its stream is destroyed.
+  // Host instances may share one, which is safe because their kernels end before the lease does.
+  std::uint32_t instance;
+  bool is_leased;
+  Kokkos::View<std::byte*, typename Space::memory_space> partials;
+  Kokkos::View<unsigned*, typename Space::memory_space> counters;
+  PinnedView<std::byte, Space> results;
+};
+
+template <class Space>
+struct Workspace<Space>::Pool {
+  std::mutex mutex;
+  std::list<Slot> slots;
+};
+
+template <class Space>
+auto Workspace<Space>::pool() -> Pool& {
+  // Never destroyed, because Kokkos may be finalised after the destructors of statics have run.
+  static Pool& only = *new Pool;
+  return only;
+}
+
+template <class Space>
+Workspace<Space>::Workspace(const Space& exec) {
+  const std::uint32_t instance = Kokkos::Tools::Experimental::device_id(exec);
+  std::list<Slot>& slots = pool().slots;
+  const std::scoped_lock lock(pool().mutex);
+  auto slot = std::find_if(slots.begin(), slots.end(), [&](const Slot& candidate) {
+    return candidate.instance == instance && !candidate.is_leased;
+  });
+  if (slot == slots.end()) {
+    if (slots.empty()) Kokkos::push_finalize_hook([] { pool().slots.clear(); });
+    const auto counters = allocate<unsigned>("lamina::reduce::counters", exec, counter_count);
+    Kokkos::deep_copy(exec, counters, 0U);
+    slot = slots.insert(
+        slot,
+        {instance, false, allocate<std::byte>("lamina::reduce::partials", exec, partial_bytes),
+         counters, allocate_pinned<std::byte, Space>("lamina::reduce::results", result_bytes)});
+  }
+  slot->is_leased = true;
+  slot_ = &*slot;
+  partials_ = slot->partials.data();
+  results_ = slot->results.data();
+  counters_ = slot->counters.data();
+}
+
+template <class Space>
+Workspace<Space>::~Workspace() {
+  const std::scoped_lock lock(pool().mutex);
+  slot_->is_leased = false;
+}
+
+#define LAMINA_INSTANTIATE(Space) template class Workspace<Space>;
+LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
+#undef LAMINA_INSTANTIATE
+
+}  // namespace lamina::detail

@@ -1,0 +1,40 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+add_library(lamina_test_support OBJECT support/activity.cpp support/main.cpp)
+target_include_directories(lamina_test_support PUBLIC
+  ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/examples)
+target_include_directories(lamina_test_support SYSTEM PUBLIC ${LAMINA_RANDOM123_DIR})
+target_link_libraries(lamina_test_support PUBLIC Lamina::lamina GTest::gmock GTest::gtest ZLIB::ZLIB)
+# Tests spend their time in the library or in the compiler, so optimise them lightly.
+target_compile_options(lamina_test_support PUBLIC -fopenmp-simd $<$<CONFIG:Release>:-O1>)
+
+function(lamina_add_test_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE lamina_test_support)
+endfunction()
+
+function(lamina_discover_tests name label)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    TEST_PREFIX ${label}. PROPERTIES LABELS ${label})
+endfunction()
+
+foreach(module core reduce ${LAMINA_MODULES})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
+  lamina_add_test_program(lamina_test_${module} ${sources})
+  lamina_discover_tests(lamina_test_${module} unit)
+endforeach()
+
+lamina_glob_modules(sources conformance)
+lamina_add_test_program(lamina_test_conformance conformance/cases.cpp ${sources})
+target_link_libraries(lamina_test_conformance PRIVATE nlohmann_json::nlohmann_json)
+lamina_discover_tests(lamina_test_conformance conformance)
+
+if(MPI_CXX_FOUND)
+  lamina_glob_modules(sources mpi)
+  lamina_add_test_program(lamina_test_mpi ${sources})
+  foreach(ranks RANGE 1 4)
+    lamina_add_mpi_test(mpi.ranks_${ranks} ${ranks} lamina_test_mpi)
+  endforeach()
+endif()

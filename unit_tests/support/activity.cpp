@@ -1,0 +1,84 @@
+#include <cstdint>
+
+#include "support/testing.hpp"
+
+namespace lamina::test {
+namespace {
+
+namespace tools = Kokkos::Tools::Experimental;
+
+// Kokkos's callbacks are plain functions, so they find the recording here.
+Activity* recording = nullptr;
+std::uint32_t expected_instance = 0;
+
+void note(std::vector<std::string>& events, const std::string& label, std::uint32_t instance) {
+  events.push_back(label);
+  if (instance != expected_instance || !label.starts_with("lamina::")) {
+    recording->strays.push_back(label);
+  }
+}
+
+void on_kernel(const char* label, std::uint32_t instance, std::uint64_t* /*id*/) {
+  note(recording->kernels, label, instance);
+}
+
+void on_fence(const char* label, std::uint32_t instance, std::uint64_t* /*id*/) {
+  note(recording->fences, label, instance);
+}
+
+void on_allocation(Kokkos_Profiling_SpaceHandle /*space*/, const char* label, const void* /*data*/,
+                   std::uint64_t /*bytes*/) {
+  recording->allocations.emplace_back(label);
+}
+
+class Listening {
+ public:
+  Listening() {
+    tools::set_request_tool_settings_callback(
+        [](std::uint32_t /*count*/, Kokkos_Tools_ToolSettings* settings) {
+          settings->requires_global_fencing = false;
+        });
+    tools::set_begin_parallel_for_callback(on_kernel);
+    tools::set_begin_parallel_reduce_callback(on_kernel);
+    tools::set_begin_parallel_scan_callback(on_kernel);
+    tools::set_begin_fence_callback(on_fence);
+    tools::set_allocate_data_callback(on_allocation);
+  }
+  Listening(const Listening&) = delete;
+  Listening& operator=(const Listening&) = delete;
+  ~Listening() { tools::set_callbacks(before_); }
+
+ private:
+  tools::EventSet before_ = tools::get_callbacks();
+};
+
+}  // namespace
+
+Exec separate_instance() { return Kokkos::Experimental::partition_space(Exec(), 1)[0]; }
+
+Activity record(const Exec& exec, const std::function<void()>& call) {
+  Activity activity;
+  recording = &activity;
+  expected_instance = tools::device_id(exec);
+  {
+    const Listening listening;
+    call();
+  }
+  recording = nullptr;
+  return activity;
+}
+
+::testing::AssertionResult only_launches(const Exec& exec, const std::function<void()>& call) {
+  const Activity activity = record(exec, call);
+  if (!activity.kernels.empty() && activity.allocations.empty() && activity.fences.empty() &&
+      activity.strays.empty()) {
+    return ::testing::AssertionSuccess();
+  }
+  using ::testing::PrintToString;
+  return ::testing::AssertionFailure()
+         << "kernels " << PrintToString(activity.kernels) << ", allocations "
+         << PrintToString(activity.allocations) << ", fences " << PrintToString(activity.fences)
+         << ", strays " << PrintToString(activity.strays);
+}
+
+}  // namespace lamina::test
