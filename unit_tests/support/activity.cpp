@@ -23,6 +23,8 @@ void on_kernel(const char* label, std::uint32_t instance, std::uint64_t* /*id*/)
 }
 
 void on_fence(const char* label, std::uint32_t instance, std::uint64_t* /*id*/) {
+  // Kokkos itself fences around each callback.
+  if (std::string_view(label).starts_with("Kokkos::Tools::")) return;
   note(recording->fences, label, instance);
 }
 
@@ -34,10 +36,6 @@ void on_allocation(Kokkos_Profiling_SpaceHandle /*space*/, const char* label, co
 class Listening {
  public:
   Listening() {
-    tools::set_request_tool_settings_callback(
-        [](std::uint32_t /*count*/, Kokkos_Tools_ToolSettings* settings) {
-          settings->requires_global_fencing = false;
-        });
     tools::set_begin_parallel_for_callback(on_kernel);
     tools::set_begin_parallel_reduce_callback(on_kernel);
     tools::set_begin_parallel_scan_callback(on_kernel);
