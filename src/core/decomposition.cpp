@@ -1,8 +1,6 @@
 #include <lamina/core/decomposition.hpp>
 
 #include <algorithm>
-#include <functional>
-#include <numeric>
 #include <optional>
 
 #include <lamina/core/error.hpp>
@@ -101,15 +99,8 @@ Decomposition<Dimensions>::Decomposition(std::string_view function, const Point&
       is_exchanged_[axis] = true;
     }
   });
-  const auto require_same = [&](std::string_view argument, const auto& value) {
-    const auto all = communicator_.gather(value);
-    for (std::size_t rank = 1; rank < all.size(); ++rank) {
-      require(all[rank] == all[0], function, argument, all[rank], "on rank ", rank,
-              " differs from rank 0's ", all[0]);
-    }
-  };
-  require_same("size", size_);
-  require_same("distribution.grid", grid_);
+  detail::require_same_on_all_ranks(communicator_, function, "size", size_);
+  detail::require_same_on_all_ranks(communicator_, function, "distribution.grid", grid_);
   place_ = place_of(communicator_.rank());
 }
 

@@ -47,6 +47,18 @@ struct Strided {
   }
 };
 
+template <class View>
+struct ElementOf {
+  using type = double;  // not a View: strided() says so
+};
+template <class... Properties>
+struct ElementOf<Kokkos::View<Properties...>> {
+  using type = typename Kokkos::View<Properties...>::non_const_value_type;
+};
+
+template <class View>
+using element_t = typename ElementOf<View>::type;
+
 /// Checks a View's rank, element type and memory space at compile time, and describes it.
 /// T is const for an input. A View that fails gives one message and no further errors.
 template <class Space, class T, int Rank, class View>

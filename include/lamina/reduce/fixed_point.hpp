@@ -1,0 +1,56 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+
+#include <lamina/core/detail/strided.hpp>
+
+namespace lamina {
+
+/// x·2³² in two's complement. Sums wrap modulo 2⁶⁴, so only their total has to fit.
+struct FixedPoint {
+  std::uint64_t bits;
+};
+
+/// Rounds to nearest. For NaN and |x| ≥ 2³¹ it returns false and leaves `fixed` alone.
+[[nodiscard]] KOKKOS_INLINE_FUNCTION bool to_fixed_point(FixedPoint& fixed, double x) {
+  if (!(Kokkos::abs(x) < 0x1p31)) return false;
+  fixed.bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(Kokkos::nearbyint(x * 0x1p32)));
+  return true;
+}
+
+template <class Real = double>
+KOKKOS_INLINE_FUNCTION constexpr Real from_fixed_point(FixedPoint fixed) {
+  static_assert(std::is_floating_point_v<Real>, "fixed point decodes to float or double");
+  return static_cast<Real>(static_cast<std::int64_t>(fixed.bits)) * static_cast<Real>(0x1p-32);
+}
+
+namespace detail {
+
+template <class Space, class Real>
+struct FixedPointArrays {
+  static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>,
+                "fixed point converts to and from arrays of float or double");
+  static void encode(const Space& exec, Strided<FixedPoint, 1> fixed, Strided<const Real, 1> x);
+  static void decode(const Space& exec, Strided<Real, 1> x, Strided<const FixedPoint, 1> fixed);
+};
+
+}  // namespace detail
+
+/// Encodes an array. Throws, with `fixed` untouched, if any element does not fit; so it waits.
+template <class Space, class Fixed, class X>
+void to_fixed_point(const Space& exec, const Fixed& fixed, const X& x) {
+  using Real = detail::element_t<X>;
+  detail::FixedPointArrays<Space, Real>::encode(exec, detail::strided<Space, FixedPoint, 1>(fixed),
+                                                detail::strided<Space, const Real, 1>(x));
+}
+
+/// Decodes an array without waiting.
+template <class Space, class X, class Fixed>
+void from_fixed_point(const Space& exec, const X& x, const Fixed& fixed) {
+  using Real = detail::element_t<X>;
+  detail::FixedPointArrays<Space, Real>::decode(exec, detail::strided<Space, Real, 1>(x),
+                                                detail::strided<Space, const FixedPoint, 1>(fixed));
+}
+
+}  // namespace lamina

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <algorithm>
+#include <cstring>
+#include <span>
+#include <string>
+
+#include <lamina/reduce/detail/sums.hpp>
+
+#include "reduce/ordered_sum.hpp"
+
+// Takes the totals of a reduction to their destination, over the ranks if there are several.
+namespace lamina::detail {
+
+template <class Sum>
+using narrow_t =
+    std::conditional_t<std::is_integral_v<Sum>, std::uint32_t,
+                       std::conditional_t<is_complex_v<Sum>, Kokkos::complex<float>, float>>;
+
+template <class Sum>
+struct StoreTotals {
+  KOKKOS_FUNCTION void operator()(Index i, const Sum& total) const {
+    if (to.is_narrow) {
+      static_cast<narrow_t<Sum>*>(to.data)[i * to.stride] = static_cast<narrow_t<Sum>>(total);
+    } else {
+      static_cast<Sum*>(to.data)[i * to.stride] = total;
+    }
+  }
+
+  template <std::size_t Group>
+  KOKKOS_FUNCTION void operator()(Index batch, const Kokkos::Array<Sum, Group>& totals) const {
+    LAMINA_UNROLL
+    for (int i = 0; i < static_cast<int>(Group); ++i) {
+      const Index column = batch * static_cast<Index>(Group) + i;
+      if (column < to.count) (*this)(column, totals[i]);
+    }
+  }
+
+  Destination to;
+};
+
+template <class Sum>
+struct CopyTotals {
+  KOKKOS_FUNCTION void operator()(Index i) const { store(first + i, totals[i]); }
+  StoreTotals<Sum> store;
+  const Sum* totals;
+  Index first;
+};
+
+/// Calls launch(workspace, store, first) to enqueue the totals from `first` on, as many as
+/// store.to.count. Only totals that are wanted on the host, or by other ranks, are waited for.
+template <class Sum, class Space, class Launch>
+void deliver_totals(const std::string& label, const Space& exec, const Destination& result,
+                    const Communicator& communicator, const Launch& launch) {
+  const Workspace<Space> workspace(exec);
+  if (result.is_view && communicator.size() == 1) {
+    return launch(workspace, StoreTotals<Sum>{result}, Index{0});
+  }
+  using Part = real_t<Sum>;
+  constexpr Index capacity = Workspace<Space>::result_bytes / sizeof(Sum);
+  Sum* totals = workspace.template results<Sum>();
+  for (Index first = 0; first < result.count; first += capacity) {
+    const Index count = std::min(capacity, result.count - first);
+    const std::size_t bytes = count * sizeof(Sum);
+    launch(workspace, StoreTotals<Sum>{to_host(totals, count)}, first);
+    exec.fence(label);
+    communicator.sum(std::span(reinterpret_cast<Part*>(totals), bytes / sizeof(Part)));
+    if (result.is_view) {
+      for_each(label, exec, count, CopyTotals<Sum>{{result}, totals, first});
+      exec.fence(label);
+    } else {
+      std::memcpy(static_cast<std::byte*>(result.data) + first * sizeof(Sum), totals, bytes);
+    }
+  }
+}
+
+}  // namespace lamina::detail

@@ -1,0 +1,101 @@
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "core/exchange.hpp"
+#include "core/shared_file.hpp"
+#include "support/testing.hpp"
+
+namespace lamina::test {
+namespace {
+
+TEST(Decomposition, BlocksTileTheGridUnevenly) {
+  const Decomposition<4> blocks("test", {2, 2, 2, 22}, world(),
+                                {.min_extent = 4, .multiple_of = 2});
+  EXPECT_EQ(blocks.grid(), (std::array{1, 1, 1, world().size()}));
+  const auto own = blocks.block();
+  EXPECT_EQ(world().sum(own.extent[3]), 22);
+  EXPECT_EQ(own.origin[3] % 2 + own.extent[3] % 2, 0);
+  EXPECT_EQ(blocks.place_holding(3, own.origin[3] - 22), world().rank());
+  EXPECT_EQ(blocks.place_holding(3, own.origin[3] + own.extent[3]), blocks.neighbour(3, 1));
+  EXPECT_EQ(blocks.place_holding(3, own.origin[3] - 1), blocks.neighbour(3, -1));
+}
+
+TEST(Decomposition, CutsTheLongAxisOrTheCallers) {
+  const int ranks = world().size();
+  EXPECT_EQ(Decomposition<3>("test", {96, 8, 8}, world(), {}).grid(), (std::array{ranks, 1, 1}));
+  const Decomposition<3> chosen("test", {96, 8, 8}, {world(), {1, 0, 1}, {2}}, {});
+  EXPECT_EQ(chosen.grid(), (std::array{1, ranks, 1}));
+  EXPECT_TRUE(chosen.is_exchanged(2));
+  EXPECT_FALSE(chosen.is_exchanged(0));
+}
+
+TEST(Decomposition, RefusesAGridThatDoesNotFitAndOffersOne) {
+  const int ranks = world().size();
+  const std::string offer = "the grid (1, 1, " + std::to_string(ranks) + ")";
+  EXPECT_TRUE(refuses(
+      [&] {
+        Decomposition<3>("test", {1, 1, 8}, {world(), {5, 1, 1}}, {});
+      },
+      {"distribution.grid = (5, 1, 1)", offer}));
+  if (ranks == 1) return;
+  EXPECT_TRUE(refuses(
+      [&] {
+        Decomposition<3>("test", {1, 1, 1}, world(), {});
+      },
+      {"(1, 1, 1) on 1"}));
+  EXPECT_TRUE(refuses(
+      [&] {
+        Decomposition<3>("test", {8, 8, 8 + world().rank()}, world(), {});
+      },
+      {"size = (8, 8, 9)", "differs"}));
+}
+
+TEST(Exchange, PassesValuesBothWaysRoundARing) {
+  const Exec exec = separate_instance();
+  const int rank = world().rank();
+  const int up = (rank + 1) % world().size();
+  const int down = (rank + world().size() - 1) % world().size();
+  detail::Exchange<Exec> exchange("lamina::test", exec, world(), 8, 8);
+  const Kokkos::View<int*> outgoing(exchange.send_buffer<int>(), 2);
+  const Kokkos::View<int*> incoming(exchange.receive_buffer<int>(), 2);
+  const std::array<detail::Transfer, 2> sends{{{up, 0, 0, 4}, {down, 1, 4, 4}}};
+  const std::array<detail::Transfer, 2> receives{{{up, 1, 0, 4}, {down, 0, 4, 4}}};
+  for (int round = 100; round < 400; round += 100) {
+    Kokkos::deep_copy(outgoing, to_view<int*>(std::vector{round + rank, -round - rank}));
+    exchange.start(exec, sends, receives);
+    exchange.finish();
+    EXPECT_EQ(to_vector(incoming), (std::vector{-round - up, round + down}));
+  }
+}
+
+TEST(SharedFile, ReplacesAFileOnlyOnCommit) {
+  namespace fs = std::filesystem;
+  using detail::SharedFile;
+  const fs::path folder =
+      fs::temp_directory_path() / ("lamina-shared-" + std::to_string(world().gather(getpid())[0]));
+  world().agree([&] { fs::create_directories(folder); });
+  const fs::path path = folder / "data";
+  for (const int value : {world().rank(), -1}) {
+    SharedFile file("test", path, SharedFile::Mode::replace, world());
+    world().agree([&] { file.write(4 * world().rank(), std::as_bytes(std::span(&value, 1))); });
+    if (value >= 0) file.commit();
+  }
+  {
+    const SharedFile file("test", path, SharedFile::Mode::read, world());
+    std::vector<int> ranks(world().size());
+    const auto bytes = std::as_writable_bytes(std::span(ranks));
+    file.read(0, bytes);
+    EXPECT_EQ(ranks, world().gather(world().rank()));
+    EXPECT_TRUE(refuses([&] { file.read(1, bytes); }, {path.string(), "cut off"}));
+  }
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1);
+  EXPECT_TRUE(refuses([&] { SharedFile("test", folder / "none", SharedFile::Mode::read, world()); },
+                      {"none", "No such file"}));
+  EXPECT_TRUE(refuses([&] { SharedFile("test", folder, SharedFile::Mode::replace, world()); },
+                      {"not a regular file"}));
+  if (world().rank() == 0) fs::remove_all(folder);
+}
+
+}  // namespace
+}  // namespace lamina::test
