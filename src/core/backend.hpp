@@ -53,6 +53,10 @@ struct Backend {
   // lb
 
   // gauge
+  /// Lanes run along half a lattice row, which is seldom longer than 8 sites.
+  template <class Real>
+  static constexpr int gauge_lanes = lanes<Real> < 8 ? lanes<Real> : 8;
+  static constexpr int gauge_chunk_bytes = is_device ? 16 : 1;
 };
 
 }  // namespace lamina::detail

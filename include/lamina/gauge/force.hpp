@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include <lamina/gauge/action.hpp>
+#include <lamina/gauge/links.hpp>
+#include <lamina/gauge/momenta.hpp>
+
+namespace lamina::gauge {
+
+/// How a force is computed. All three give the same result, to rounding.
+enum class Scheme {
+  /// The table is that of an action, and the links are unitary.
+  action,
+  /// Any table, on unitary links.
+  general,
+  /// Any table, on any 3×3 matrices.
+  non_unitary
+};
+
+/// A path table, planned once for a lattice. On several ranks, every update is collective.
+template <class Real, class Space = Kokkos::DefaultExecutionSpace>
+class Force {
+  static_assert(detail::check_field_types<Real, Space>());
+
+ public:
+  Force(const Space& exec, const Lattice& lattice, const PathTable& table);
+  Force(const Space& exec, const Lattice& lattice, const Action& action)
+      : Force(exec, lattice, action.path_table()) {}
+  Force(Force&& other) noexcept;
+  Force& operator=(Force&& other) noexcept;
+  ~Force();
+
+  /// P ← TA(P − eb3 · U Σ c Q) for every link. On one rank it neither waits nor allocates.
+  void update(const Space& exec, Momenta<Real, Space>& momenta, const Links<Real, Space>& links,
+              double eb3);
+
+  /// The same for the links of direction `mu` alone.
+  void update(const Space& exec, Momenta<Real, Space>& momenta, const Links<Real, Space>& links,
+              double eb3, int mu);
+
+  /// The scheme that update() takes for these links.
+  Scheme scheme(const Links<Real, Space>& links) const;
+
+  /// The memory that the plan holds. It does not grow with the lattice.
+  std::size_t scratch_bytes() const;
+
+ private:
+  class Plan;
+  std::unique_ptr<Plan> plan_;
+};
+
+/// Plans the force of a PathTable or an Action, applies it once, and waits.
+template <class Real, class Space, class TableOrAction>
+void update_momenta(const Space& exec, Momenta<Real, Space>& momenta,
+                    const Links<Real, Space>& links, const TableOrAction& paths, double eb3) {
+  Force<Real, Space> force(exec, links.lattice(), paths);
+  force.update(exec, momenta, links, eb3);
+  exec.fence("lamina::gauge::update_momenta");
+}
+
+}  // namespace lamina::gauge

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+
+#include <lamina/gauge/detail/arrays.hpp>
+#include <lamina/gauge/lattice.hpp>
+
+namespace lamina::gauge {
+
+/// An anti-Hermitian matrix for each link of this rank's block, in Lamina's own layout.
+/// No call waits. On several ranks, import and export are collective.
+template <class Real, class Space = Kokkos::DefaultExecutionSpace>
+class Momenta {
+  static_assert(detail::check_field_types<Real, Space>());
+
+ public:
+  /// Every momentum starts as zero.
+  Momenta(const Space& exec, const Lattice& lattice);
+  Momenta(Momenta&& other) noexcept = default;
+  Momenta& operator=(Momenta&& other) noexcept = default;
+
+  const Lattice& lattice() const { return lattice_; }
+
+  /// From a View [site][4][10], or a flat one, with even sites first. The tenth real is ignored.
+  template <class View>
+  void import_milc(const Space& exec, const View& momenta) {
+    import_field(exec, detail::milc_field<Space, const Real, 3>(
+                           "lamina::gauge::Momenta::import_milc", momenta));
+  }
+
+  /// From a View [site][10], or a flat one, for each direction.
+  template <class View>
+  void import_qdp(const Space& exec, const std::array<View, 4>& momenta) {
+    import_field(exec, detail::qdp_field<Space, const Real, 2>("lamina::gauge::Momenta::import_qdp",
+                                                               momenta));
+  }
+
+  /// The tenth real is set to 0.
+  template <class View>
+  void export_milc(const Space& exec, const View& momenta) const {
+    export_field(
+        exec, detail::milc_field<Space, Real, 3>("lamina::gauge::Momenta::export_milc", momenta));
+  }
+
+  template <class View>
+  void export_qdp(const Space& exec, const std::array<View, 4>& momenta) const {
+    export_field(exec,
+                 detail::qdp_field<Space, Real, 2>("lamina::gauge::Momenta::export_qdp", momenta));
+  }
+
+  void set_zero(const Space& exec);
+  void copy_from(const Space& exec, const Momenta& other);
+
+  /// For the library's kernels.
+  Real* data() const { return reals_.data(); }
+
+ private:
+  void import_field(const Space& exec, const detail::CallerField<const Real>& from);
+  void export_field(const Space& exec, const detail::CallerField<Real>& to) const;
+
+  Lattice lattice_;
+  Kokkos::View<Real*, typename Space::memory_space> reals_;
+};
+
+}  // namespace lamina::gauge

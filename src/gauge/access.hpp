@@ -1,0 +1,102 @@
+#pragma once
+
+// How kernels read and write links and momenta. V is Real for one site or Lanes for several.
+
+#include <lamina/gauge/momenta.hpp>
+#include <lamina/gauge/su3.hpp>
+
+#include "gauge/layout.hpp"
+
+namespace lamina::gauge::detail {
+
+/// The lanes of a pack that lie in a block whose rows have `extent` sites.
+KOKKOS_FORCEINLINE_FUNCTION LaneRange lanes_within(const Site& site, int extent) {
+  return {0, (extent - site[0] + 1) / 2};
+}
+
+template <class Real, class Space>
+struct LinkAccess {
+  Box box;
+  int block_width;
+  Planes<Real, Space, 12> top;
+  Planes<Real, Space, 6> bottom;  // null with 12 reals
+
+  /// Two rows are all there is to read of a unitary link.
+  template <class V = Real>
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<V, 2> load_two_rows(const Site& site, int mu) const {
+    Matrix<V, 2> link;
+    top.load(link.reals.data(), box.place(site), mu);
+    return link;
+  }
+
+  template <class V = Real>
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<V> load(const Site& site, int mu) const {
+    Matrix<V> link;
+    const Place place = box.place(site);
+    top.load(link.reals.data(), place, mu);
+    if (bottom.data == nullptr) return complete(top_rows<2>(link));
+    bottom.load(link.reals.data() + 12, place, mu);
+    return link;
+  }
+
+  /// The factor of one step from `site`, which then moves on by that step.
+  template <class V = Real>
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<V> walk(const Block& block, Site& site, int step) const {
+    const Site start = site;
+    site = block.neighbour(site, step);
+    const auto link = load<V>(is_backward(step) ? site : start, axis_of(step));
+    return is_backward(step) ? adjoint(link) : link;
+  }
+
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Site& site, int mu, const Matrix<V>& link) const {
+    const Place place = box.place(site);
+    const LaneRange lanes = lanes_within(site, block_width);
+    top.store(link.reals.data(), place, mu, lanes);
+    if (bottom.data != nullptr) bottom.store(link.reals.data() + 12, place, mu, lanes);
+  }
+};
+
+template <class Real, class Space>
+struct MomentumAccess {
+  Box box;
+  int block_width;
+  Planes<Real, Space, 8> head;
+  Planes<Real, Space, 1> tail;
+
+  static Index size(const Lattice& lattice) {
+    const Index sites = Box(Block(lattice), 0).volume();
+    return planes_margin + decltype(head)::size(sites) + decltype(tail)::size(sites);
+  }
+
+  explicit MomentumAccess(const Momenta<Real, Space>& momenta)
+      : box(Block(momenta.lattice()), 0),
+        block_width(momenta.lattice().local_extents()[0]),
+        head{momenta.data() + planes_margin, static_cast<std::uint32_t>(box.extent[0])},
+        tail{head.data + decltype(head)::size(box.volume()), head.row_length} {}
+
+  template <class V = Real>
+  KOKKOS_FORCEINLINE_FUNCTION AntiHermitian<V> load(const Site& site, int mu) const {
+    AntiHermitian<V> momentum;
+    const Place place = box.place(site);
+    head.load(momentum.reals.data(), place, mu);
+    tail.load(momentum.reals.data() + 8, place, mu);
+    return momentum;
+  }
+
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Site& site, int mu, const AntiHermitian<V>& momentum,
+                                         const LaneRange& lanes) const {
+    const Place place = box.place(site);
+    head.store(momentum.reals.data(), place, mu, lanes);
+    tail.store(momentum.reals.data() + 8, place, mu, lanes);
+  }
+
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Site& site, int mu,
+                                         const AntiHermitian<V>& momentum) const {
+    store(site, mu, momentum, lanes_within(site, block_width));
+  }
+};
+
+}  // namespace lamina::gauge::detail

@@ -1,0 +1,102 @@
+#pragma once
+
+// Finds each link in a caller's array.
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include <lamina/gauge/detail/arrays.hpp>
+
+#include "gauge/sites.hpp"
+
+namespace lamina::gauge::detail {
+
+/// The entries of one link: [row][column][part] of a matrix, or [real] of a momentum.
+template <class T>
+struct Entries {
+  T* data;
+  Kokkos::Array<Index, 3> stride;
+};
+
+template <class T>
+struct CallerLayout {
+  Block block;
+  bool is_run;
+  Index first_site;
+  Index sites;
+  int rows = 0;
+  Kokkos::Array<Entries<T>, 4> directions{};
+  Kokkos::Array<Index, 4> site_stride{};
+
+  struct Link {
+    Site site;
+    int mu;
+    Entries<T> entries;
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION Index links() const { return 4 * sites; }
+
+  KOKKOS_FORCEINLINE_FUNCTION Link link(Index i) const {
+    const Index rank = first_site + i / 4;
+    const Site site = block.site(rank);
+    // A block with an odd number of sites has one more of its first site's parity.
+    const Index even_sites = (block.volume() + 1 - block.parity({})) / 2;
+    const Index index = is_run ? i / 4 : block.parity(site) * even_sites + rank / 2;
+    const int mu = static_cast<int>(i % 4);
+    return {site, mu, {directions[mu].data + index * site_stride[mu], directions[mu].stride}};
+  }
+};
+
+/// Gives a flat array the shape, and says whether the array has it.
+template <class T>
+bool fit_shape(AnyArray<T>& array, const std::vector<Index>& shape) {
+  if (array.rank > 1) return std::equal(shape.begin(), shape.end(), array.extent.begin());
+  AnyArray<T> shaped{array.data, static_cast<int>(shape.size())};
+  Index size = 1;
+  for (int axis = shaped.rank - 1; axis >= 0; --axis) {
+    shaped.extent[axis] = shape[axis];
+    shaped.stride[axis] = size * array.stride[0];
+    size *= shape[axis];
+  }
+  if (size != array.extent[0]) return false;
+  array = shaped;
+  return true;
+}
+
+/// Checks the extents of `field`. One link's entries must have one of `entry_shapes`.
+template <class T>
+CallerLayout<T> layout_of(CallerField<T> field, const char* argument, const Block& block,
+                          const std::vector<std::vector<Index>>& entry_shapes) {
+  const bool is_run = field.order == Order::lexicographic_run;
+  const bool is_qdp = field.order == Order::qdp;
+  CallerLayout<T> layout{block, is_run, field.first_site,
+                         is_run ? field.arrays[0].extent[0] : block.volume()};
+  require(layout.first_site >= 0 && layout.first_site <= block.volume() - layout.sites,
+          field.function, "first_site", layout.first_site, "a run of ", layout.sites,
+          " sites must lie within the block's ", block.volume());
+
+  std::vector<std::vector<Index>> shapes = entry_shapes;
+  for (auto& shape : shapes) {
+    if (!is_qdp) shape.insert(shape.begin(), 4);
+    shape.insert(shape.begin(), layout.sites);
+  }
+  const int first_entry = is_qdp ? 1 : 2;
+  for (int mu = 0; mu < 4; ++mu) {
+    auto& array = field.arrays[is_qdp ? mu : 0];
+    const auto shape = std::ranges::find_if(
+        shapes, [&](const auto& candidate) { return fit_shape(array, candidate); });
+    require(shape != shapes.end(), field.function, argument,
+            std::span(array.extent).first(array.rank), "the extents must be one of ", shapes,
+            is_run ? "" : ", or their product in a flat View");
+    shapes = {*shape};
+    layout.rows = static_cast<int>(array.extent[first_entry]);
+    layout.site_stride[mu] = array.stride[0];
+    layout.directions[mu] = {
+        array.data + (is_qdp ? 0 : mu * array.stride[1]),
+        {array.stride[first_entry], array.stride[first_entry + 1], array.stride[first_entry + 2]}};
+  }
+  return layout;
+}
+
+}  // namespace lamina::gauge::detail

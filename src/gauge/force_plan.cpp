@@ -1,0 +1,107 @@
+#include "gauge/force_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <tuple>
+
+#include "gauge/steps.hpp"
+
+namespace lamina::gauge::detail {
+namespace {
+
+using Lines = std::map<Steps, std::array<double, 2>>;
+using Pairs = std::map<std::array<int, 2>, Lines>;
+
+// The loop leaves the even site along the link that feels the force.
+void add_loop(Pairs& pairs, const Steps& loop, double coefficient) {
+  const int leave = loop.front();
+  const int arrive = opposite(loop.back());
+  const Steps line(loop.begin() + 1, loop.end() - 1);
+  if (leave <= arrive) {
+    pairs[{leave, arrive}][line][0] += coefficient;
+  } else {
+    pairs[{arrive, leave}][reversed(line)][1] += coefficient;
+  }
+}
+
+Steps prefixed(int first, Steps steps) {
+  steps.insert(steps.begin(), first);
+  return steps;
+}
+
+int reach_of(const Steps& loop) {
+  Displacement position{};
+  int reach = 0;
+  for (const int step : loop) {
+    advance(position, step);
+    reach = std::max(reach, std::abs(position.at(axis_of(step))));
+  }
+  return reach;
+}
+
+// Lines that use the same axes run at the same time, and so find each other's links in cache.
+auto cache_order(const PlannedLine& line) {
+  unsigned axes = 0;
+  for (const int step : line.steps) axes |= 1U << axis_of(step);
+  return std::tuple(line.steps.size(), axes);
+}
+
+PlannedPair make_pair(const std::array<int, 2>& ends, const Lines& lines) {
+  PlannedPair pair{ends, {}};
+  const auto is_spatial = [](int step) { return axis_of(step) < 3; };
+  for (const auto& [steps, coefficients] : lines) {
+    const auto spatial =
+        std::ranges::count_if(steps, is_spatial) + std::ranges::count_if(ends, is_spatial);
+    pair.lines.push_back({steps, coefficients, static_cast<int>(spatial)});
+  }
+  std::stable_sort(pair.lines.begin(), pair.lines.end(),
+                   [](const auto& a, const auto& b) { return cache_order(a) < cache_order(b); });
+  return pair;
+}
+
+// Repeated paths may have been added up in another order at the two ends.
+bool is_balanced(const PlannedLine& line) {
+  const auto [first, second] = line.coefficients;
+  return std::abs(first - second) <= 4 * std::numeric_limits<double>::epsilon() * std::abs(first);
+}
+
+}  // namespace
+
+ForcePlan plan_force(const PathTable& table) {
+  ForcePlan plan;
+  Pairs pairs;
+  for (int mu = 0; mu < 4; ++mu) {
+    for (const Path& path : table.paths(mu)) {
+      // The one-step path gives U·U†, which has no anti-Hermitian part.
+      if (path.coefficient == 0 || path.steps.size() == 1) continue;
+      const Steps loop = prefixed(mu, path.steps);
+      add_loop(pairs, loop, path.coefficient);
+      add_loop(pairs, prefixed(opposite(mu), reversed(path.steps)), path.coefficient);
+      plan.reach = std::max(plan.reach, reach_of(loop));
+    }
+  }
+  for (const auto& [ends, lines] : pairs) {
+    plan.pairs.push_back(make_pair(ends, lines));
+    plan.is_gradient =
+        plan.is_gradient && std::ranges::all_of(plan.pairs.back().lines, is_balanced);
+  }
+  return plan;
+}
+
+std::vector<std::vector<int>> rounds_of(const ForcePlan& plan, unsigned ends) {
+  std::vector<std::vector<int>> rounds;
+  // Pairs with equal a XOR c are disjoint. In this order the quadrants of a plane are neighbours.
+  for (const int difference : {1, 6, 2, 5, 3, 4, 7, 0}) {
+    std::vector<int> round;
+    for (int i = 0; i < std::ssize(plan.pairs); ++i) {
+      const auto [a, c] = plan.pairs[i].ends;
+      if ((a ^ c) == difference && (ends & (1U << a | 1U << c)) != 0) round.push_back(i);
+    }
+    if (!round.empty()) rounds.push_back(round);
+  }
+  return rounds;
+}
+
+}  // namespace lamina::gauge::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+// Every link has exactly one end on an even site. So the force is gathered at even sites x alone,
+// from the loops that leave x by a step a and come back along the link of a step c:
+//
+//     U_a(x) · M_ac · U_c(x)†,    M_ac = Σ coefficient · (a line from x + a to x + c).
+//
+// All loops of a pair share their two end links, and one line serves both of these links.
+
+#include <array>
+#include <lamina/gauge/paths.hpp>
+#include <vector>
+
+namespace lamina::gauge::detail {
+
+struct PlannedLine {
+  Steps steps;
+  std::array<double, 2> coefficients;  // in the force on each of the two end links
+  int spatial_links;                   // in the whole loop
+};
+
+struct PlannedPair {
+  std::array<int, 2> ends;  // the steps a ≤ c
+  std::vector<PlannedLine> lines;
+};
+
+struct ForcePlan {
+  std::vector<PlannedPair> pairs;
+  bool is_gradient = true;  // each line has one coefficient for both ends, as in any action
+  int reach = 1;            // the halo depth that the table needs
+};
+
+ForcePlan plan_force(const PathTable& table);
+
+/// Indices into `plan.pairs`, in rounds. Pairs of one round have no end in common.
+/// `ends` has a bit for each step whose link is wanted.
+std::vector<std::vector<int>> rounds_of(const ForcePlan& plan, unsigned ends);
+
+}  // namespace lamina::gauge::detail

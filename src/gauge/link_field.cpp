@@ -1,0 +1,162 @@
+#include "gauge/link_field.hpp"
+
+#include <utility>
+
+#include "core/exchange.hpp"
+#include "gauge/halo_map.hpp"
+#include "gauge/upload.hpp"
+
+namespace lamina::gauge::detail {
+
+/// Moves the links of one halo site between the field and a buffer.
+template <class Real, class Space, int Rows>
+struct HaloCopy {
+  LinkAccess<Real, Space> links;
+  Planes<Real, Space, 6 * Rows> buffer;
+  const Place* places;
+  bool is_packing;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const Place slot{static_cast<std::uint32_t>(i / (4 * halo_row_length)),
+                     static_cast<std::uint32_t>(i % halo_row_length)};
+    const int mu = static_cast<int>(i / halo_row_length % 4);
+    const Place place = places[Index{slot.row} * halo_row_length + slot.x];
+    if (place.x == unused_slot) return;
+    Kokkos::Array<Real, 6 * Rows> link;
+    if (is_packing) {
+      links.top.load(link.data(), place, mu);
+      if constexpr (Rows == 3) links.bottom.load(link.data() + 12, place, mu);
+      buffer.store(link.data(), slot, mu);
+    } else {
+      buffer.load(link.data(), slot, mu);
+      links.top.store(link.data(), place, mu);
+      if constexpr (Rows == 3) links.bottom.store(link.data() + 12, place, mu);
+    }
+  }
+};
+
+/// The buffers and site lists for one depth.
+template <class Real, class Space>
+class Halo {
+ public:
+  Halo(const Space& exec, const Communicator& communicator, const HaloMap& map, int most_rows)
+      : sent_(exec, map.sent),
+        received_(exec, map.received),
+        exchange_("lamina::gauge::halo", exec, communicator,
+                  std::ssize(map.sent.places) * site_bytes(most_rows),
+                  std::ssize(map.received.places) * site_bytes(most_rows)) {}
+
+  void start(const Space& exec, const LinkAccess<Real, Space>& links) {
+    copy("lamina::gauge::pack_halo", exec, links, exchange_.template send_buffer<Real>(), sent_,
+         true);
+    const Index bytes = site_bytes(links.bottom.data == nullptr ? 2 : 3);
+    exchange_.start(exec, sent_.transfers_for(bytes), received_.transfers_for(bytes));
+  }
+
+  void finish(const Space& exec, const LinkAccess<Real, Space>& links) {
+    exchange_.finish();
+    copy("lamina::gauge::unpack_halo", exec, links, exchange_.template receive_buffer<Real>(),
+         received_, false);
+  }
+
+ private:
+  struct Side {
+    std::vector<HaloSites::Message> messages;
+    std::vector<Transfer> transfers;
+    DeviceArray<Place, Space> places;
+
+    Side(const Space& exec, const HaloSites& sites)
+        : messages(sites.messages),
+          transfers(messages.size()),
+          places(upload("lamina::gauge::halo_sites", exec, sites.places)) {}
+
+    const std::vector<Transfer>& transfers_for(Index bytes) {
+      for (std::size_t i = 0; i < messages.size(); ++i) {
+        transfers[i] = {messages[i].peer, 0, messages[i].first * bytes, messages[i].count * bytes};
+      }
+      return transfers;
+    }
+  };
+
+  static Index site_bytes(int rows) { return Index{24} * rows * sizeof(Real); }
+
+  static void copy(const char* label, const Space& exec, const LinkAccess<Real, Space>& links,
+                   Real* buffer, const Side& side, bool is_packing) {
+    const auto count = static_cast<Index>(4 * side.places.size());
+    if (links.bottom.data == nullptr) {
+      for_each(label, exec, count,
+               HaloCopy<Real, Space, 2>{
+                   links, {buffer, halo_row_length}, side.places.data(), is_packing});
+    } else {
+      for_each(label, exec, count,
+               HaloCopy<Real, Space, 3>{
+                   links, {buffer, halo_row_length}, side.places.data(), is_packing});
+    }
+  }
+
+  Side sent_;
+  Side received_;
+  Exchange<Space> exchange_;
+};
+
+template <class Real, class Space>
+LinkField<Real, Space>::LinkField(const Space& exec, const Lattice& sites, Storage reals)
+    : lattice(sites), block(sites), storage(reals) {
+  allocate_links(exec, initial_halo_depth);
+}
+
+template <class Real, class Space>
+LinkField<Real, Space>::~LinkField() = default;
+
+template <class Real, class Space>
+void LinkField<Real, Space>::allocate_links(const Space& exec, int depth) {
+  const Index sites = Box(block, depth).volume();
+  const Index bottom = storage == Storage::reals18 ? Planes<Real, Space, 6>::size(sites) : 0;
+  // Zeros, because idle lanes compute on whatever the margins and the halo hold.
+  reals_ = decltype(reals_)(Kokkos::view_alloc(exec, "lamina::gauge::links"),
+                            planes_margin + Planes<Real, Space, 12>::size(sites) + bottom);
+  depth_ = depth;
+  halos_.clear();
+}
+
+template <class Real, class Space>
+LinkAccess<Real, Space> LinkField<Real, Space>::access() const {
+  const Box box(block, depth_);
+  const auto row_length = static_cast<std::uint32_t>(box.extent[0]);
+  Real* top = reals_.data() + planes_margin;
+  Real* bottom =
+      storage == Storage::reals18 ? top + Planes<Real, Space, 12>::size(box.volume()) : nullptr;
+  return {box, block.extent[0], {top, row_length}, {bottom, row_length}};
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::start_exchange(const Space& exec, int depth) {
+  if (!has_halo() || depth == 0) return;
+  if (depth > depth_) {
+    const auto old_reals = reals_;
+    const auto old_links = access();
+    allocate_links(exec, depth);
+    copy_links(exec, access(), old_links, block);
+    exec.fence("lamina::gauge::deepen_halo");
+  }
+  auto& halo = halos_[depth];
+  if (!halo) {
+    halo = std::make_unique<Halo<Real, Space>>(exec, lattice.communicator(),
+                                               map_halo(lattice, access().box, depth),
+                                               storage == Storage::reals18 ? 3 : 2);
+  }
+  halo->start(exec, reader());
+  exchange_in_flight_ = halo.get();
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::finish_exchange(const Space& exec) {
+  if (exchange_in_flight_ != nullptr)
+    std::exchange(exchange_in_flight_, nullptr)->finish(exec, reader());
+}
+
+#define LAMINA_INSTANTIATE(Space) LAMINA_GAUGE_INSTANTIATE(LinkField, Space)
+LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
+#undef LAMINA_INSTANTIATE
+
+}  // namespace lamina::gauge::detail

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include <lamina/gauge/links.hpp>
+
+#include "gauge/access.hpp"
+
+/// Expands to the explicit instantiations of a class template of (Real, Space), for one Space.
+#define LAMINA_GAUGE_INSTANTIATE(Class, Space) \
+  template class Class<float, Space>;          \
+  template class Class<double, Space>;
+
+namespace lamina::gauge::detail {
+
+template <class Real, class Space>
+class Halo;
+
+/// Links start with room for this halo, which serves plaquettes, rectangles and twisted loops.
+inline constexpr int initial_halo_depth = 2;
+
+/// What is behind a Links.
+template <class Real, class Space>
+class LinkField {
+ public:
+  LinkField(const Space& exec, const Lattice& lattice, Storage storage);
+  ~LinkField();
+
+  const Lattice lattice;
+  const Block block;
+  const Storage storage;
+  double anisotropy = 1;
+  /// A kernel that writes links sets this, to the same value on every rank.
+  bool is_unitary = true;
+  /// The largest distance from SU(3) in the runs imported since the last finish_import.
+  double distance_of_runs = 0;
+
+  /// Reads and writes the links as stored. A halo exchange may move them, so take this afterwards.
+  LinkAccess<Real, Space> access() const;
+
+  /// As access(), but it reads only two rows of unitary links and rebuilds the third.
+  LinkAccess<Real, Space> reader() const {
+    auto links = access();
+    if (is_unitary) links.bottom.data = nullptr;
+    return links;
+  }
+
+  /// Fills the halo for reader(), corners included, so that sites up to `depth` outside the block
+  /// can be read. Collective; it does nothing if no axis has a halo. The first use of a depth
+  /// allocates.
+  LinkAccess<Real, Space> reader_with_halo(const Space& exec, int depth) {
+    start_exchange(exec, depth);
+    finish_exchange(exec);
+    return reader();
+  }
+
+  /// The two halves of that exchange, between which kernels may read the block itself.
+  void start_exchange(const Space& exec, int depth);
+  void finish_exchange(const Space& exec);
+
+  bool has_halo() const {
+    return block.has_halo[0] || block.has_halo[1] || block.has_halo[2] || block.has_halo[3];
+  }
+  int halo_depth() const { return depth_; }
+
+ private:
+  void allocate_links(const Space& exec, int depth);
+
+  int depth_ = 0;
+  Kokkos::View<Real*, typename Space::memory_space> reals_;
+  std::map<int, std::unique_ptr<Halo<Real, Space>>> halos_;
+  Halo<Real, Space>* exchange_in_flight_ = nullptr;
+};
+
+/// Copies the links of a block, in vector lanes.
+template <class Real, class Space>
+void copy_links(const Space& exec, const LinkAccess<Real, Space>& to,
+                const LinkAccess<Real, Space>& from, const Block& block) {
+  using V = Lanes<Real, Space>;
+  for_each_site<V>(
+      "lamina::gauge::copy_links", exec, block, KOKKOS_LAMBDA(const Site& site) {
+        for (int mu = 0; mu < 4; ++mu) to.store(site, mu, from.template load<V>(site, mu));
+      });
+}
+
+}  // namespace lamina::gauge::detail

@@ -1,0 +1,158 @@
+#include <lamina/gauge/links.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "gauge/link_field.hpp"
+#include "gauge/link_kernels.hpp"
+
+namespace lamina::gauge {
+namespace {
+
+void require_anisotropy(const char* function, double anisotropy) {
+  detail::require(anisotropy > 0 && std::isfinite(anisotropy), function, "anisotropy", anisotropy,
+                  "must be positive");
+}
+
+template <class Real>
+void require_two_rows_suffice(const char* function, double distance) {
+  detail::require(distance <= unitarity_bound<Real>, function, "the links' distance from SU(3)",
+                  distance, "12 reals hold links only up to ", unitarity_bound<Real>,
+                  "; reunitarize them, or store 18 reals");
+}
+
+double largest_over_ranks(const Lattice& lattice, double value) {
+  return std::ranges::max(lattice.communicator().gather(value));
+}
+
+template <class T>
+detail::CallerLayout<T> link_layout(const Lattice& lattice, const detail::CallerField<T>& field,
+                                    const Convention& convention) {
+  std::optional<detail::CallerLayout<T>> layout;
+  const bool is_collective = field.order != detail::Order::lexicographic_run;
+  (is_collective ? lattice.communicator() : Communicator()).agree([&] {
+    require_anisotropy(field.function, convention.anisotropy);
+    layout = detail::layout_of(field, "links", detail::Block(lattice), {{3, 3, 2}, {2, 3, 2}});
+  });
+  return *layout;
+}
+
+}  // namespace
+
+template <class Real, class Space>
+Links<Real, Space>::Links(const Space& exec, const Lattice& lattice, Storage storage)
+    : field_(std::make_unique<detail::LinkField<Real, Space>>(exec, lattice, storage)) {
+  detail::set_to_identity(exec, field_->access(), field_->block);
+}
+
+template <class Real, class Space>
+Links<Real, Space>::Links(Links&& other) noexcept = default;
+
+template <class Real, class Space>
+Links<Real, Space>& Links<Real, Space>::operator=(Links&& other) noexcept = default;
+
+template <class Real, class Space>
+Links<Real, Space>::~Links() = default;
+
+template <class Real, class Space>
+const Lattice& Links<Real, Space>::lattice() const {
+  return field_->lattice;
+}
+
+template <class Real, class Space>
+Storage Links<Real, Space>::storage() const {
+  return field_->storage;
+}
+
+template <class Real, class Space>
+bool Links<Real, Space>::is_unitary() const {
+  return field_->is_unitary;
+}
+
+template <class Real, class Space>
+double Links<Real, Space>::anisotropy() const {
+  return field_->anisotropy;
+}
+
+template <class Real, class Space>
+void Links<Real, Space>::set_anisotropy(double anisotropy) {
+  require_anisotropy("lamina::gauge::Links::set_anisotropy", anisotropy);
+  field_->anisotropy = anisotropy;
+}
+
+template <class Real, class Space>
+void Links<Real, Space>::import_field(const Space& exec,
+                                      const detail::CallerField<const Real>& from,
+                                      const Convention& convention, Projection projection) {
+  const auto layout = link_layout(lattice(), from, convention);
+  const auto sweep = [&](bool writes) {
+    return detail::largest_of<Real>(
+        "lamina::gauge::import_links", exec, layout.links(),
+        detail::ImportLinks<Real, Space>{field_->access(), layout, convention, projection, writes});
+  };
+  if (layout.is_run) {
+    field_->distance_of_runs = std::max(field_->distance_of_runs, sweep(true));
+    field_->is_unitary = false;
+  } else {
+    if (storage() == Storage::reals12)
+      require_two_rows_suffice<Real>(from.function, largest_over_ranks(lattice(), sweep(false)));
+    field_->is_unitary = largest_over_ranks(lattice(), sweep(true)) <= unitarity_bound<Real>;
+    field_->distance_of_runs = 0;
+  }
+  field_->anisotropy = convention.anisotropy;
+}
+
+template <class Real, class Space>
+void Links<Real, Space>::finish_import(const Space& exec) {
+  field_->is_unitary = false;
+  const double distance = distance_from_su3(exec);
+  const double of_runs = largest_over_ranks(lattice(), std::exchange(field_->distance_of_runs, 0));
+  // Only the runs saw the third rows that 12 reals drop.
+  if (storage() == Storage::reals12)
+    require_two_rows_suffice<Real>("lamina::gauge::Links::finish_import",
+                                   std::max(distance, of_runs));
+  field_->is_unitary = distance <= unitarity_bound<Real>;
+}
+
+template <class Real, class Space>
+void Links<Real, Space>::export_field(const Space& exec, const detail::CallerField<Real>& to,
+                                      const Convention& convention) const {
+  const auto layout = link_layout(lattice(), to, convention);
+  detail::for_each("lamina::gauge::export_links", exec, layout.links(),
+                   detail::ExportLinks<Real, Space>{layout, field_->access(), convention});
+}
+
+template <class Real, class Space>
+void Links<Real, Space>::copy_from(const Space& exec, const Links& other) {
+  constexpr const char* function = "lamina::gauge::Links::copy_from";
+  detail::require_lattice(function, "other", other.lattice(), lattice());
+  detail::require(other.is_unitary() || storage() == Storage::reals18, function,
+                  "other.is_unitary()", "false", "12 reals hold only unitary links");
+  detail::copy_links(exec, field_->access(), other.field_->access(), field_->block);
+  field_->is_unitary = other.is_unitary();
+  field_->anisotropy = other.anisotropy();
+  field_->distance_of_runs = 0;
+}
+
+template <class Real, class Space>
+void Links<Real, Space>::reunitarize(const Space& exec) {
+  detail::reunitarize_links(exec, field_->access(), field_->block);
+  field_->is_unitary = true;
+  field_->distance_of_runs = 0;
+}
+
+template <class Real, class Space>
+double Links<Real, Space>::distance_from_su3(const Space& exec) const {
+  return largest_over_ranks(
+      lattice(),
+      detail::largest_of<Real>("lamina::gauge::measure_links", exec, field_->block.volume(),
+                               detail::MeasureLinks<Real, Space>{field_->block, field_->access()}));
+}
+
+#define LAMINA_INSTANTIATE(Space) LAMINA_GAUGE_INSTANTIATE(Links, Space)
+LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
+#undef LAMINA_INSTANTIATE
+
+}  // namespace lamina::gauge
