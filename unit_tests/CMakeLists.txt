@@ -31,6 +31,8 @@ lamina_add_test_program(lamina_test_conformance conformance/cases.cpp ${sources}
 target_link_libraries(lamina_test_conformance PRIVATE nlohmann_json::nlohmann_json)
 lamina_discover_tests(lamina_test_conformance conformance)
 
+add_subdirectory(adoption)
+
 if(MPI_CXX_FOUND)
   lamina_glob_modules(sources mpi)
   lamina_add_test_program(lamina_test_mpi ${sources})

@@ -45,7 +45,6 @@ struct Backend {
 
   // reduce
   static constexpr int sum_team_size = is_device ? 256 : 1;
-  static constexpr int sum_rows_in_flight = is_device ? 4 : 1;
   static constexpr int scale_run_bytes = is_device ? 16 : 16384;
 
   // fourier

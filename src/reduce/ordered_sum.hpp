@@ -58,7 +58,7 @@ struct PlainTerms {
   static constexpr int row_length = plain_row_length;
   static constexpr int min_chunk_rows = 1;
   static constexpr int run = 1;
-  static constexpr bool is_light = false;  // cheap enough to unroll
+  static constexpr int rows_in_flight = 1;
 
   KOKKOS_FORCEINLINE_FUNCTION void add(Value& sum, Index batch, Index i) const {
     sum = plus(sum, term(batch, i));
@@ -89,14 +89,14 @@ struct OrderedSumKernel {
                                                       Index begin, Index end) {
     constexpr int row = Source::row_length;
     constexpr int owned = row / threads;
-    constexpr int depth = Source::is_light ? Backend<Space>::sum_rows_in_flight : 1;
+    constexpr int depth = Source::rows_in_flight;
     Value sums[owned] = {};
     Index first = begin + thread * owned;
-    if constexpr (Source::is_light) {
+    if constexpr (depth > 1) {
       for (; first + (depth - 1) * row + owned <= end; first += depth * row) {
-        LAMINA_UNROLL
-        for (int level = 0; level < depth; ++level) {
-          for (int i = 0; i < owned; i += Source::run) {
+        for (int i = 0; i < owned; i += Source::run) {
+          LAMINA_UNROLL
+          for (int level = 0; level < depth; ++level) {
             if constexpr (Source::run == 1) {
               source.add(sums[i], batch, first + level * row + i);
             } else {
@@ -133,8 +133,9 @@ struct OrderedSumKernel {
 
   KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
     const int thread = team.team_rank();
-    const int slot = team.league_rank() / chunks;
-    const int chunk = team.league_rank() - slot * chunks;
+    // Neighbouring batches often share cache lines, so they run side by side.
+    const int chunk = slots == 1 ? team.league_rank() : team.league_rank() / slots;
+    const int slot = team.league_rank() - chunk * slots;
     const Index batch = first_batch + slot;
     const Index begin = chunk * chunk_length;
     Value* scratch = threads > 1 ? team_scratch<Value>(team, scratch_count) : nullptr;
@@ -142,7 +143,7 @@ struct OrderedSumKernel {
     const Index end = Kokkos::min(begin + chunk_length, count);
     Value total = team_sum(team, scratch, thread_sum(terms, batch, thread, begin, end));
     if (chunks > 1) {
-      if (thread == 0) partials[team.league_rank()] = total;
+      if (thread == 0) partials[slot * chunks + chunk] = total;
       if (!is_last_team(team, counters + slot, chunks)) return;
       const PlainTerms<Partial> totals{{partials + slot * chunks}};
       total = team_sum(team, scratch, thread_sum(totals, batch, thread, 0, chunks));
@@ -155,6 +156,7 @@ struct OrderedSumKernel {
   Index count;
   Index chunk_length;
   Index first_batch;
+  int slots;  // batches in this launch
   int chunks;
   Value* partials;
   unsigned* counters;
@@ -179,11 +181,12 @@ void launch_ordered_sums(const std::string& label, const Space& exec,
       chunks == 1 ? Index{1} << 30 : std::min(capacity / chunks, Index{workspace.counter_count});
 
   for (Index first = 0; first < batches; first += per_launch) {
-    const TeamShape shape{std::min(per_launch, batches - first) * chunks, Kernel::threads,
+    const auto slots = static_cast<int>(std::min(per_launch, batches - first));
+    const TeamShape shape{Index{slots} * chunks, Kernel::threads,
                           scratch_bytes<Value>(Kernel::scratch_count)};
     for_each_team<Kernel::threads>(
         label, exec, shape,
-        Kernel{terms, store, count, chunk_rows * Terms::row_length, first, chunks,
+        Kernel{terms, store, count, chunk_rows * Terms::row_length, first, slots, chunks,
                workspace.template partials<Value>(), workspace.counters()});
   }
 }

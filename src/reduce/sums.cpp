@@ -65,9 +65,9 @@ void Sums<Space, T>::sum_columns(const Space& exec, const Destination& result,
           launch_ordered_sums(label, exec, workspace, ceil_div(count, terms.group), x.extent[0],
                               terms, store);
         };
-        // Molecular dynamics sums the six components of a virial at every step.
-        constexpr int virial = 6;
         if constexpr (!is_complex_v<T>) {
+          // Molecular dynamics sums the six components of a virial at every step.
+          constexpr int virial = 6;
           if (count == virial && is_dense<Space>(part.data, x.stride[1]) &&
               is_dense<Space>(part.data + x.stride[0], x.stride[1])) {
             return launch(ColumnTerms<Space, T, virial>{part});

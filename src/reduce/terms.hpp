@@ -60,7 +60,7 @@ struct VectorTerms {
   static constexpr int row_length = plain_row_length * wide_count;
   static constexpr int min_chunk_rows = 4;
   static constexpr int run = IsDense && Backend<Space>::is_device ? wide_count : 1;
-  static constexpr bool is_light = true;
+  static constexpr int rows_in_flight = 4;
 
   KOKKOS_FORCEINLINE_FUNCTION static void add_term(Value& sum, const T& a, const T& b) {
     if constexpr (IsDot) {
@@ -94,7 +94,7 @@ struct ColumnTerms {
   static constexpr int row_length = plain_row_length;
   static constexpr int min_chunk_rows = 4;
   static constexpr int run = 1;
-  static constexpr bool is_light = true;
+  static constexpr int rows_in_flight = Backend<Space>::is_device ? 4 : 1;
 
   template <int First>
   KOKKOS_FORCEINLINE_FUNCTION static void add_dense(Value& sums, const T* row) {
@@ -112,10 +112,16 @@ struct ColumnTerms {
     if constexpr (Count > 0) {
       add_dense<0>(sums, x.data + i * x.stride[0]);
     } else {
-      const Index first = batch * group;
-      LAMINA_UNROLL
-      for (int column = 0; column < group; ++column) {
-        sums[column] += widen(first + column < x.extent[1] ? x(i, first + column) : T{});
+      const T* row = &x(i, batch * group);
+      const Index columns = x.extent[1] - batch * group;
+      if (columns >= group && x.stride[1] == 1) {
+        LAMINA_UNROLL
+        for (int column = 0; column < group; ++column) sums[column] += widen(row[column]);
+      } else {
+        LAMINA_UNROLL
+        for (int column = 0; column < group; ++column) {
+          if (column < columns) sums[column] += widen(row[column * x.stride[1]]);
+        }
       }
     }
   }

@@ -1,0 +1,54 @@
+# Tests of Lamina as another project meets it.
+
+# Outside builds use this build's compiler and flags, unoptimised, since only linking is in doubt.
+file(CONFIGURE OUTPUT toolchain.cmake CONTENT [[
+set(CMAKE_CXX_COMPILER "@CMAKE_CXX_COMPILER@" CACHE FILEPATH "")
+set(CMAKE_CXX_FLAGS "@CMAKE_CXX_FLAGS@" CACHE STRING "")
+set(CMAKE_DISABLE_FIND_PACKAGE_MPI "@CMAKE_DISABLE_FIND_PACKAGE_MPI@" CACHE BOOL "")
+]] @ONLY)
+
+set(routes add_subdirectory fetch_content)
+if(LAMINA_INSTALL)
+  list(APPEND routes moved_prefix cpack_archive)
+endif()
+foreach(route IN LISTS routes)
+  add_test(NAME install.${route} COMMAND ${CMAKE_COMMAND} -DROUTE=${route}
+    -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR} -DKOKKOS=${Kokkos_DIR}
+    -DGENERATOR=${CMAKE_GENERATOR} -DHERE=${CMAKE_CURRENT_BINARY_DIR}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/route.cmake)
+  set_tests_properties(install.${route} PROPERTIES LABELS install)
+endforeach()
+
+function(lamina_add_compile_test name)
+  add_library(lamina_${name} OBJECT EXCLUDE_FROM_ALL ${ARGN})
+  target_link_libraries(lamina_${name} PRIVATE Lamina::lamina)
+  set_target_properties(lamina_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_test(NAME install.${name}
+    COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target lamina_${name} --parallel 2)
+  set_tests_properties(install.${name} PROPERTIES LABELS install RUN_SERIAL ON)
+endfunction()
+
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
+  ${PROJECT_SOURCE_DIR}/include/*.hpp)
+list(FILTER headers EXCLUDE REGEX "/detail/")
+if(NOT MPI_CXX_FOUND)
+  list(REMOVE_ITEM headers lamina/mpi.hpp)
+endif()
+set(sources "")
+foreach(header IN LISTS headers)
+  file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
+  list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
+endforeach()
+lamina_add_compile_test(each_header_compiles_alone ${sources})
+
+lamina_add_compile_test(misuse_gets_a_readable_error misuse.cpp)
+set_tests_properties(install.misuse_gets_a_readable_error PROPERTIES PASS_REGULAR_EXPRESSION
+  "error[^\n]*does not have the rank.*error[^\n]*element type is not.*error[^\n]*must not be const")
+
+add_test(NAME unit.docs_quote_compiled_code
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/docs.cmake)
+set_tests_properties(unit.docs_quote_compiled_code PROPERTIES LABELS unit)
+
+# The outside program is also compiled here, so that the linters see it.
+add_library(lamina_consumer OBJECT consumer/main.cpp)
+target_link_libraries(lamina_consumer PRIVATE Lamina::lamina)
