@@ -210,7 +210,7 @@ struct ForceKernel : ForceArguments<Real, Space> {
         lanes_within(step == opposite(0) && !block.has_halo[0] ? even_site : site, block.extent[0]);
     if (site[0] < 0) lanes.first = 1;
     if (site[1] < 0 || site[2] < 0 || site[3] < 0 ||
-        lanes.first >= Kokkos::min(lanes.last, width_v<V>))
+        lanes.first >= Kokkos::min(lanes.last, int{width_v<V>}))
       return;
 
     // A first lane in the halo is skipped; the row's end stands in for it, so that the rest follow.
