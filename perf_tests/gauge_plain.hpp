@@ -28,7 +28,8 @@ KOKKOS_INLINE_FUNCTION PlainMatrix<Real> plain_matrix(const Stored* reals, bool 
   PlainMatrix<Real> m;
   for (int i = 0; i < 9; ++i) {
     const int from = is_adjoint ? i % 3 * 3 + i / 3 : i;
-    m[i] = {reals[2 * from], is_adjoint ? -reals[2 * from + 1] : reals[2 * from + 1]};
+    m[i] = Kokkos::complex<Real>(reals[2 * from],
+                                 is_adjoint ? -reals[2 * from + 1] : reals[2 * from + 1]);
   }
   return m;
 }
