@@ -29,8 +29,9 @@ void on_fence(const char* label, std::uint32_t instance, std::uint64_t* /*id*/) 
 }
 
 void on_allocation(Kokkos_Profiling_SpaceHandle /*space*/, const char* label, const void* /*data*/,
-                   std::uint64_t /*bytes*/) {
-  recording->allocations.emplace_back(label);
+                   std::uint64_t bytes) {
+  // Kokkos's CUDA backend reports an empty allocation at every team launch.
+  if (bytes > 0) recording->allocations.emplace_back(label);
 }
 
 class Listening {
