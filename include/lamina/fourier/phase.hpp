@@ -1,0 +1,33 @@
+#pragma once
+
+#include <lamina/fourier/detail/sine.hpp>
+
+// The mathematics of one phase, for any kernel. V is float or double, and angles are in turns:
+// 1 is 2π radians. They rely on IEEE rounding, so do not compile them with -ffast-math.
+namespace lamina::fourier {
+
+template <class V>
+struct alignas(sizeof(V) < 16 ? 2 * sizeof(V) : sizeof(V)) Phasor {
+  V cos, sin;
+};
+
+/// exp(2πi turns).
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION Phasor<V> phasor(V turns) {
+  const detail::Angle<V> angle(turns);
+  return {angle.cos(), angle.sin()};
+}
+
+/// sin(2π turns).
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION V sine(V turns) {
+  return detail::Angle<V>(turns).sin();
+}
+
+/// The same angle, or the same fractional coordinate, within [-1/2, 1/2].
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION V wrap(V turns) {
+  return detail::offset_from_integer(turns);
+}
+
+}  // namespace lamina::fourier

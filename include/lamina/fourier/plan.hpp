@@ -1,0 +1,165 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <lamina/core/communicator.hpp>
+#include <lamina/fourier/box.hpp>
+#include <lamina/fourier/detail/mode_list.hpp>
+#include <lamina/fourier/forces.hpp>
+#include <lamina/fourier/particles.hpp>
+
+namespace lamina::fourier {
+
+/// The factor c in s = c Σ Re ρ_k: 1/N, 1/V or 1.
+enum class Normalization { per_particle, per_volume, none };
+
+/// How modes are summed: with a sine for each particle and mode, or from per-axis factors.
+enum class Method { direct, separable };
+
+namespace detail {
+
+template <class Real, class Space>
+constexpr bool check_plan_types() {
+  check_space<Space>();
+  static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>,
+                "the Fourier module works in float or double");
+  return true;
+}
+
+/// Where a biased step keeps s and b on the device, and the factor c that its forces need.
+template <class Real>
+struct Step {
+  const double* order_parameter;
+  Real* bias;
+  double scale;
+};
+
+template <class Real, class Slope>
+struct ApplySlope {
+  KOKKOS_FUNCTION void operator()(int /*only*/) const {
+    *step.bias = static_cast<Real>(slope(*step.order_parameter));
+  }
+  Step<Real> step;
+  Slope slope;
+};
+
+}  // namespace detail
+
+/// A list of modes, ready for the time loop. On one rank no call but the constructor allocates or
+/// waits. With a communicator every call but set_box and the getters is collective. The calls
+/// share the plan's scratch, so two that may run at once need two plans.
+template <class Real, class Space = Kokkos::DefaultExecutionSpace>
+class Plan {
+  static_assert(detail::check_plan_types<Real, Space>());
+  using Complex = Kokkos::complex<Real>;
+
+ public:
+  /// `vectors` are K triples: integers are Miller indices, which follow the box, and reals are
+  /// fixed wave vectors. `phases` are K angles in radians, or none. Each is a host container or a
+  /// View in any memory.
+  template <class Vectors = std::vector<Miller>, class Phases = std::vector<double>>
+  Plan(const Space& exec, const Box& box, const Vectors& vectors, const Phases& phases = {},
+       Normalization normalization = Normalization::per_particle,
+       const Communicator& communicator = {})
+      : Plan(detail::checked_modes("lamina::fourier::Plan", detail::rows_of(exec, vectors),
+                                   detail::rows_of(exec, phases), communicator),
+             exec, box, normalization, communicator) {}
+
+  Plan(Plan&&) noexcept;
+  Plan& operator=(Plan&&) noexcept;
+  ~Plan();
+
+  /// Holds for later calls; work that is already queued keeps the box that it was given.
+  void set_box(const Box& box);
+  const Box& box() const;
+
+  /// K, the number of listed modes.
+  Index size() const;
+  /// The Cartesian wave vectors in the present box.
+  std::vector<Vector> wave_vectors() const;
+  /// The method that the plan picks for this many particles on this rank.
+  Method method(Index particles) const;
+
+  /// ρ_k = Σ_j a_j exp(i (q_k·r_j + φ_k)), into K complex numbers.
+  template <class Rho, class... Views>
+  void modes(const Space& exec, const Rho& rho, const Particles<Views...>& particles) {
+    sum_modes(exec, detail::strided<Space, Complex, 1>(rho), describe(particles));
+  }
+
+  /// s = c Σ_k Re ρ_k, into a rank-0 View.
+  template <class S, class... Views>
+  void order_parameter(const Space& exec, const S& s, const Particles<Views...>& particles) {
+    measure(exec, detail::strided<Space, Real, 0>(s).data, nullptr, describe(particles));
+  }
+
+  /// Both, for the price of one.
+  template <class S, class Rho, class... Views>
+  void order_parameter(const Space& exec, const S& s, const Rho& rho,
+                       const Particles<Views...>& particles) {
+    const auto modes = detail::strided<Space, Complex, 1>(rho);
+    measure(exec, detail::strided<Space, Real, 0>(s).data, &modes, describe(particles));
+  }
+
+  /// F_j = -b ∂s/∂r_j, and the virials if asked for.
+  template <class... Views>
+  void forces(const Space& exec, const ForceOutputs<Real, Space>& outputs,
+              const Particles<Views...>& particles, const Bias<Real, Space>& bias,
+              Write write = Write::overwrite) {
+    apply_bias(exec, outputs.data(), describe(particles), bias, write);
+  }
+
+  /// The same for any U(ρ_1 … ρ_K), from K complex numbers ∂U/∂Re ρ_k + i ∂U/∂Im ρ_k.
+  template <class Derivatives, class... Views>
+  void mode_forces(const Space& exec, const ForceOutputs<Real, Space>& outputs,
+                   const Particles<Views...>& particles, const Derivatives& derivatives,
+                   Write write = Write::overwrite) {
+    apply_derivatives(exec, outputs.data(), describe(particles),
+                      detail::strided<Space, const Complex, 1>(derivatives), write);
+  }
+
+  /// Measures s, then applies the forces for b = slope(s). The functor runs once, in a kernel.
+  template <class S, class Slope, class... Views>
+  void biased_step(const Space& exec, const ForceOutputs<Real, Space>& outputs, const S& s,
+                   const Particles<Views...>& particles, const Slope& slope,
+                   Write write = Write::overwrite) {
+    const detail::ParticleData<Real> data = describe(particles);
+    const detail::Step<Real> step =
+        begin_step(exec, outputs.data(), detail::strided<Space, Real, 0>(s).data, data);
+    Kokkos::parallel_for(
+        "lamina::fourier::bias",
+        Kokkos::Experimental::require(Kokkos::RangePolicy<Space>(exec, 0, 1),
+                                      Kokkos::Experimental::WorkItemProperty::HintLightWeight),
+        detail::ApplySlope<Real, Slope>{step, slope});
+    finish_step(exec, outputs.data(), data, step, write);
+  }
+
+ private:
+  using Input = detail::ParticleData<Real>;
+  using Output = detail::ForceData<Real>;
+  struct State;
+
+  Plan(const detail::ModeList& modes, const Space& exec, const Box& box,
+       Normalization normalization, const Communicator& communicator);
+
+  template <class... Views>
+  static Input describe(const Particles<Views...>& particles) {
+    return particles.template describe<Real, Space>();
+  }
+
+  void sum_modes(const Space& exec, const detail::Strided<Complex, 1>& rho, const Input& particles);
+  void measure(const Space& exec, Real* s, const detail::Strided<Complex, 1>* rho,
+               const Input& particles);
+  void apply_bias(const Space& exec, const Output& outputs, const Input& particles,
+                  const Bias<Real, Space>& bias, Write write);
+  void apply_derivatives(const Space& exec, const Output& outputs, const Input& particles,
+                         const detail::Strided<const Complex, 1>& derivatives, Write write);
+  detail::Step<Real> begin_step(const Space& exec, const Output& outputs, Real* s,
+                                const Input& particles);
+  void finish_step(const Space& exec, const Output& outputs, const Input& particles,
+                   const detail::Step<Real>& step, Write write);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace lamina::fourier

@@ -1,0 +1,146 @@
+// Modes by one sine and cosine for each particle and distinct wave, in one launch. A team takes a
+// slice of the particles and a block of the waves; a thread holds a few particles in registers and
+// its sums in scratch. The last team to finish a block adds up the slices.
+#pragma once
+
+#include "mode_writer.hpp"
+#include "particle_reader.hpp"
+#include "team_sums.hpp"
+
+namespace lamina::fourier::detail {
+
+template <class Real, class Space>
+struct DirectKernel {
+  using V = Value<Real, Space>;
+  static constexpr int threads = team_size<Space>;
+  static constexpr int most_waves = Backend<Space>::fourier_waves_per_team;
+  static constexpr int held = Backend<Space>::template fourier_mode_batch<Real>;
+  static constexpr int batch_size = held * threads * width_v<V>;
+  static constexpr int pitch = threads | 1;  // odd: no bank conflicts
+  // Sums move on to the next level after so many batches, which bounds their rounding error.
+  static constexpr int batches_per_sum = 16;
+  using Columns = ColumnSums<Space, 2 * most_waves>;
+
+  std::size_t scratch() const { return Columns::scratch + scratch_bytes<Phasor<V>>(block * pitch); }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_batch(Phasor<V>* sums, const Wave<Real>* own_waves,
+                                             int count, Index first) const {
+    const auto batch = reader.template read<V, held>(first, threads * width_v<V>);
+    for (int w = 0; w < count; ++w) {
+      const Wave<Real> wave = own_waves[w];
+      Phasor<V> sum{};
+      LAMINA_UNROLL
+      for (int p = 0; p < held; ++p) {
+        const Phasor<V> term = phasor(dot(wave.along, batch.f[p]));
+        sum.cos += batch.amplitude[p] * term.cos;
+        sum.sin += batch.amplitude[p] * term.sin;
+      }
+      const Phasor<V> earlier = sums[w * pitch];
+      sums[w * pitch] = {earlier.cos + sum.cos, earlier.sin + sum.sin};
+    }
+  }
+
+  KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
+    const int thread = team.team_rank();
+    const int slice = team.league_rank() / blocks;
+    const int own_block = team.league_rank() - slice * blocks;
+    const Index first_wave = Index{own_block} * block;
+    const auto count = static_cast<int>(Kokkos::min<Index>(block, wave_count - first_wave));
+    const Columns column_sums(team);
+    Phasor<V>* sums = team_scratch<Phasor<V>>(team, block * pitch);
+    double* rows = partials + 2 * first_wave * slicing.slices;
+    double* row = rows + 2 * count * slice;
+
+    const Index begin = slicing.begin(slice);
+    const Index end = slicing.end(slice);
+    const double* totals = nullptr;
+    for (Index first = begin; first == begin || first < end; first += batches_per_sum) {
+      for (int w = 0; w < count; ++w) sums[w * pitch + thread] = {V{}, V{}};
+      const Index stop = Kokkos::min(first + batches_per_sum, end);
+      for (Index batch = first; batch < stop; ++batch) {
+        add_batch(sums + thread, waves + first_wave, count, batch * batch_size + thread);
+      }
+      totals = column_sums(threads, 2 * count, [=](Index owner, int column) {
+        const Phasor<V>& sum = sums[column / 2 * pitch + static_cast<int>(owner)];
+        return lane_sum(column % 2 == 0 ? sum.cos : sum.sin);
+      });
+      for (int column = thread; column < 2 * count; column += threads) {
+        row[column] = totals[column] + (first == begin ? 0 : row[column]);
+      }
+    }
+
+    if (slicing.slices > 1 && !is_last_team(team, arrivals + own_block, slicing.slices)) return;
+    if (slicing.slices > 1 || end > batches_per_sum) {
+      totals = column_sums(slicing.slices, 2 * count, rows, 2 * count);
+    }
+    members.write(team, targets, first_wave, count, [=](const Member& member, Index w) {
+      return Kokkos::complex<double>(totals[2 * w], member.sign[0] * totals[2 * w + 1]);
+    });
+  }
+
+  ParticleReader<Real> reader;
+  Slicing slicing;
+  const Wave<Real>* waves;
+  Index wave_count;
+  int block;
+  int blocks;
+  double* partials;
+  unsigned* arrivals;
+  Members members;
+  ModeTargets<Real> targets;
+};
+
+template <class Real, class Space>
+class DirectModes {
+  using Kernel = DirectKernel<Real, Space>;
+
+ public:
+  DirectModes(const Space& exec, const WaveLayout& layout)
+      : waves_("waves", exec, waves_of(layout)),
+        membership_(exec, layout.membership),
+        blocks_(static_cast<int>(ceil_div(waves_.size(), Kernel::most_waves))),
+        most_slices_(slices_for(blocks_, busy_teams(exec))),
+        partials_("partial_modes", exec, 2 * waves_.size() * most_slices_),
+        arrivals_("arrivals", exec, std::vector<unsigned>(blocks_)) {}
+
+  Index wave_count() const { return waves_.size(); }
+  const Wave<Real>* waves() const { return waves_.data(); }
+  Members members() const { return membership_.members(); }
+
+  void sum(const Space& exec, const ModeTargets<Real>& targets,
+           const ParticleReader<Real>& reader) const {
+    static const std::string label = "lamina::fourier::direct_modes";
+    if (blocks_ == 0) return;
+    const Slicing slicing(reader.count(), Kernel::batch_size, most_slices_,
+                          Backend<Space>::fourier_least_batches);
+    const auto block = static_cast<int>(ceil_div(wave_count(), blocks_));
+    const Kernel kernel{reader,  slicing,          waves(),          wave_count(), block,
+                        blocks_, partials_.data(), arrivals_.data(), members(),    targets};
+    for_each_team<Kernel::threads, 6>(
+        label, exec, {Index{blocks_} * slicing.slices, Kernel::threads, kernel.scratch()}, kernel);
+  }
+
+ private:
+  static std::vector<Wave<Real>> waves_of(const WaveLayout& layout) {
+    std::vector<Wave<Real>> waves;
+    waves.reserve(layout.waves.size());
+    for (const Vector& vector : layout.waves) waves.push_back(to_wave<Real>(vector, 0));
+    return waves;
+  }
+
+  /// Few blocks fill the hardware exactly once. Many cannot, so they get enough teams for the
+  /// last, partly filled round to matter little.
+  static Index slices_for(int blocks, Index busy) {
+    return blocks <= 8 ? std::max<Index>(1, busy / std::max(1, blocks))
+                       : ceil_div(8 * busy, blocks);
+  }
+
+  DeviceArray<Wave<Real>, Space> waves_;
+  DeviceMembership<Space> membership_;
+  int blocks_;
+  Index most_slices_;
+  DeviceArray<double, Space> partials_;
+  DeviceArray<unsigned, Space> arrivals_;
+};
+
+}  // namespace lamina::fourier::detail

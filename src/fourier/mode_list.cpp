@@ -1,0 +1,88 @@
+#include <lamina/fourier/detail/mode_list.hpp>
+
+#include <zlib.h>
+
+#include <cmath>
+
+#include "device_array.hpp"
+#include "mode_sums.hpp"
+
+namespace lamina::fourier::detail {
+
+template <class T>
+struct FlattenRows {
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    values[i] = static_cast<double>(rows(i / rows.extent[1], i % rows.extent[1]));
+  }
+  Strided<const T, 2> rows;
+  double* values;
+};
+
+template <class Space, class T>
+std::vector<double> download(const Space& exec, const Strided<const T, 2>& rows) {
+  const DeviceArray<double, Space> flat("read_modes", exec, rows.extent[0] * rows.extent[1]);
+  for_each("lamina::fourier::read_modes", exec, flat.size(), FlattenRows<T>{rows, flat.data()});
+  std::vector<double> values;
+  flat.read(exec, values);
+  return values;
+}
+
+namespace {
+
+void require_finite(const char* function, const char* argument, const Rows& rows) {
+  for (Index i = 0; i < std::ssize(rows.values); ++i) {
+    require(std::isfinite(rows.values[i]), function, argument, rows.values[i],
+            "must be finite, in mode ", i / rows.columns);
+  }
+}
+
+unsigned long add_to_checksum(unsigned long checksum, const std::vector<double>& values) {
+  if (values.empty()) return checksum;
+  return crc32_z(checksum, reinterpret_cast<const Bytef*>(values.data()),
+                 values.size() * sizeof(double));
+}
+
+}  // namespace
+
+ModeList checked_modes(const char* function, const Rows& vectors, const Rows& phases,
+                       const Communicator& communicator) {
+  const Index count = std::ssize(vectors.values) / 3;
+  communicator.agree([&] {
+    require(vectors.columns == 3, function, "vectors.extent(1)", vectors.columns, "must be 3");
+    require(phases.columns == 1, function, "phases.extent(1)", phases.columns,
+            "there is one phase a mode");
+    require(phases.values.empty() || std::ssize(phases.values) == count, function, "phases.size()",
+            phases.values.size(), "must be 0 or the number of modes, ", count);
+    require_finite(function, "vectors", vectors);
+    require_finite(function, "phases", phases);
+  });
+  if (communicator.size() > 1) {
+    const auto checksum = static_cast<Index>(add_to_checksum(
+        add_to_checksum(vectors.are_integers ? 1 : 0, vectors.values), phases.values));
+    const auto all = communicator.gather(std::array<Index, 2>{count, checksum});
+    for (std::size_t rank = 1; rank < all.size(); ++rank) {
+      require(all[rank] == all[0], function, "vectors.size()", all[rank][0], "the modes of rank ",
+              rank, " differ from the ", all[0][0], " of rank 0");
+    }
+  }
+  ModeList modes{std::vector<Vector>(count), phases.values, vectors.are_integers};
+  for (Index i = 0; i < 3 * count; ++i) modes.vectors[i / 3][i % 3] = vectors.values[i];
+  return modes;
+}
+
+std::vector<Vector> wave_vectors(const ModeList& modes, const Box& box) {
+  std::vector<Vector> vectors = modes.vectors;
+  if (modes.box_bound) {
+    for (Vector& vector : vectors) vector = box.wave_vector(vector);
+  }
+  return vectors;
+}
+
+#define LAMINA_INSTANTIATE(Space)                                                      \
+  template std::vector<double> download(const Space&, const Strided<const int, 2>&);   \
+  template std::vector<double> download(const Space&, const Strided<const float, 2>&); \
+  template std::vector<double> download(const Space&, const Strided<const double, 2>&);
+LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
+#undef LAMINA_INSTANTIATE
+
+}  // namespace lamina::fourier::detail

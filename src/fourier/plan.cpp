@@ -1,0 +1,354 @@
+#include <lamina/fourier/plan.hpp>
+
+#include <cmath>
+
+#include <lamina/fourier/potentials.hpp>
+
+#include "force_sweep.hpp"
+#include "mode_sums.hpp"
+
+namespace lamina::fourier {
+namespace detail {
+
+/// Writes scale Σ_k term(k) with one team: K is small beside the N K of the modes themselves.
+template <class Real, class Space, class Term>
+struct SumOverModes {
+  KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
+    const double sum = scale * *ColumnSums<Space, 1>(team)(count, 1, term);
+    if (team.team_rank() != 0) return;
+    *result = static_cast<Real>(sum);
+    if (unrounded != nullptr) *unrounded = sum;
+  }
+
+  void run(const std::string& label, const Space& exec) const {
+    for_each_team<team_size<Space>>(label, exec,
+                                    {1, team_size<Space>, ColumnSums<Space, 1>::scratch}, *this);
+  }
+
+  Real* result;
+  double* unrounded;
+  Index count;
+  Term term;
+  double scale;
+};
+
+struct RealPart {
+  KOKKOS_FUNCTION double operator()(Index mode, int /*column*/) const { return totals[2 * mode]; }
+  const double* totals;
+};
+
+template <class Real>
+struct SquareMode {
+  KOKKOS_FUNCTION double operator()(Index mode, int /*column*/) const {
+    const double re = rho(mode).real();
+    const double im = rho(mode).imag();
+    derivatives(mode) = rounded<Real>({2 * weight * re, 2 * weight * im});
+    return re * re + im * im;
+  }
+  Strided<Kokkos::complex<Real>, 1> derivatives;
+  Strided<const Kokkos::complex<Real>, 1> rho;
+  double weight;
+};
+
+template <class Real>
+struct PublishModes {
+  KOKKOS_FUNCTION void operator()(Index mode) const {
+    targets.store(mode, {targets.totals[2 * mode], targets.totals[2 * mode + 1]});
+  }
+  ModeTargets<Real> targets;
+};
+
+template <class Real>
+struct PublishVirial {
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    write_to(virial(i / 3, i % 3), static_cast<Real>(totals[i]), write);
+  }
+  Strided<Real, 2> virial;
+  const double* totals;
+  Write write;
+};
+
+inline void check_scalar(const char* function, const char* argument, const void* data) {
+  require(data != nullptr, function, argument, "null", "the View must be allocated");
+}
+
+template <class Real>
+void check_outputs(const char* function, const ForceData<Real>& outputs,
+                   const ParticleData<Real>& particles) {
+  check_particles(function, particles);
+  const Index count = particles.positions.extent[0];
+  const auto& forces = outputs.forces.extent;
+  require(forces[0] == count && (forces[1] == 3 || forces[1] == 4), function, "forces.extents",
+          forces, "must be (", count, ", 3) or (", count, ", 4)");
+  require(count == 0 || outputs.forces.data != particles.positions.data, function, "forces.data()",
+          outputs.forces.data, "must not be the positions");
+  const auto& virial = outputs.virial.extent;
+  require(!outputs.has_virial || (virial[0] == 3 && virial[1] == 3), function, "virial.extents",
+          virial, "must be (3, 3)");
+  const auto check_each = [&](bool holds, const auto& extents) {
+    require(holds, function, "particle_virials.extents", extents, "must be (", count,
+            ", 3, 3) or (", count, ", 6)");
+  };
+  const auto& full = outputs.full_virials.extent;
+  const auto& upper = outputs.upper_virials.extent;
+  check_each(!outputs.has_full_virials || (full[0] == count && full[1] == 3 && full[2] == 3), full);
+  check_each(!outputs.has_upper_virials || (upper[0] == count && upper[1] == 6), upper);
+}
+
+template <class Real, class Space>
+void squared_modes(const Space& exec, Real* energy,
+                   const Strided<Kokkos::complex<Real>, 1>& derivatives,
+                   const Strided<const Kokkos::complex<Real>, 1>& rho, double weight) {
+  static const std::string label = "lamina::fourier::squared_modes";
+  check_scalar(label.c_str(), "energy", energy);
+  require(derivatives.extent[0] == rho.extent[0], label, "derivatives.extent(0)",
+          derivatives.extent[0], "must equal that of rho, ", rho.extent[0]);
+  require(std::isfinite(weight), label, "weight", weight, "must be finite");
+  SumOverModes<Real, Space, SquareMode<Real>>{
+      energy, nullptr, rho.extent[0], {derivatives, rho, weight}, weight}
+      .run(label, exec);
+}
+
+}  // namespace detail
+
+template <class Real, class Space>
+struct Plan<Real, Space>::State {
+  template <class T>
+  using Array = detail::DeviceArray<T, Space>;
+
+  State(const Space& exec, const detail::ModeList& list, const Box& first_box, Normalization kind,
+        const Communicator& ranks)
+      : modes(list),
+        box(first_box),
+        frame(box, modes.box_bound),
+        normalization(kind),
+        communicator(ranks),
+        sums(exec, modes),
+        sweep(exec),
+        totals("modes", exec, 2 * size()),
+        virial("virial", exec, 9),
+        order_parameter("order_parameter", exec, 1),
+        bias("bias", exec, 1),
+        bias_waves("bias_waves", exec, sums.direct().wave_count()),
+        derivative_waves("derivative_waves", exec, bias_waves.size()) {
+    merge(exec, bias_waves, {});
+    exec.fence("lamina::fourier::plan");
+  }
+
+  Index size() const { return std::ssize(modes.vectors); }
+
+  void check_length(const char* function, const char* argument, Index length) const {
+    detail::require(length == size(), function, argument, length,
+                    "must equal the number of modes, ", size());
+  }
+
+  /// The factor c. With no particles anywhere, s is 0.
+  double scale(const Input& particles) const {
+    if (normalization == Normalization::none) return 1;
+    if (normalization == Normalization::per_volume) return 1 / box.volume();
+    const Index count = communicator.sum(particles.positions.extent[0]);
+    return count > 0 ? 1 / static_cast<double>(count) : 0;
+  }
+
+  void sum_modes(const Space& exec, const detail::Strided<Complex, 1>& rho,
+                 const Input& particles) {
+    const detail::ModeTargets<Real> targets{totals.data(), rho};
+    if (communicator.size() == 1) {
+      sums.sum(exec, targets, particles, frame);
+      return;
+    }
+    sums.sum(exec, {totals.data(), {}}, particles, frame);
+    detail::sum_over_ranks(exec, totals, staging, communicator);
+    detail::for_each("lamina::fourier::publish_modes", exec, rho.extent[0],
+                     detail::PublishModes<Real>{targets});
+  }
+
+  /// Returns c.
+  double measure(const Space& exec, Real* s, const detail::Strided<Complex, 1>& rho,
+                 const Input& particles) {
+    static const std::string label = "lamina::fourier::order_parameter";
+    sum_modes(exec, rho, particles);
+    const double c = scale(particles);
+    detail::SumOverModes<Real, Space, detail::RealPart>{
+        s, order_parameter.data(), size(), {totals.data()}, c}
+        .run(label, exec);
+    return c;
+  }
+
+  void merge(const Space& exec, const Array<detail::ForceWave<Real>>& table,
+             const detail::Strided<const Complex, 1>& derivatives) const {
+    static const std::string label = "lamina::fourier::merge_modes";
+    detail::for_each(label, exec, table.size(),
+                     detail::MergeModes<Real>{table.data(), sums.direct().waves(),
+                                              sums.direct().members(), derivatives});
+  }
+
+  void run(const Space& exec, detail::ForceJob<Real> job, const Input& particles) {
+    const detail::Strided<Real, 2> total = job.outputs.virial;
+    const bool spans_ranks = job.outputs.has_virial && communicator.size() > 1;
+    if (spans_ranks) job.outputs.virial = {};
+    sweep.run(exec, job, {particles, frame});
+    if (!spans_ranks) return;
+    detail::sum_over_ranks(exec, virial, staging, communicator);
+    detail::for_each("lamina::fourier::publish_virial", exec, virial.size(),
+                     detail::PublishVirial<Real>{total, virial.data(), job.write});
+  }
+
+  void run_bias(const Space& exec, const Output& outputs, const Input& particles, double factor,
+                const Real* device_factor, Write write) {
+    run(exec,
+        {outputs, write, bias_waves.data(), bias_waves.size(), factor, device_factor,
+         normalization == Normalization::per_volume, virial.data()},
+        particles);
+  }
+
+  /// Throws on all ranks if `check` throws on any, or if only some of them want the total virial.
+  template <class Check>
+  void agree_on_forces(const char* function, const Output& outputs, const Input& particles,
+                       const Check& check) const {
+    const Index wanting = communicator.sum(Index{outputs.has_virial ? 1 : 0});
+    communicator.agree([&] {
+      detail::check_outputs(function, outputs, particles);
+      detail::require(outputs.has_virial || wanting == 0, function, "virial", "omitted",
+                      "other ranks ask for it, and it is a sum over all");
+      check();
+    });
+  }
+
+  detail::ModeList modes;
+  Box box;
+  detail::Frame<Real> frame;
+  Normalization normalization;
+  Communicator communicator;
+  detail::ModeSums<Real, Space> sums;
+  detail::ForceSweep<Real, Space> sweep;
+  Array<double> totals, virial, order_parameter;
+  Array<Real> bias;
+  Array<detail::ForceWave<Real>> bias_waves, derivative_waves;
+  std::vector<double> staging;
+};
+
+template <class Real, class Space>
+Plan<Real, Space>::Plan(const detail::ModeList& modes, const Space& exec, const Box& box,
+                        Normalization normalization, const Communicator& communicator)
+    : state_(std::make_unique<State>(exec, modes, box, normalization, communicator)) {
+  const std::vector<Normalization> all = communicator.gather(normalization);
+  for (const Normalization other : all) {
+    detail::require(other == all[0], "lamina::fourier::Plan", "normalization",
+                    static_cast<int>(other), "must be the same on all ranks");
+  }
+}
+
+template <class Real, class Space>
+Plan<Real, Space>::Plan(Plan&&) noexcept = default;
+template <class Real, class Space>
+Plan<Real, Space>& Plan<Real, Space>::operator=(Plan&&) noexcept = default;
+template <class Real, class Space>
+Plan<Real, Space>::~Plan() = default;
+
+template <class Real, class Space>
+void Plan<Real, Space>::set_box(const Box& box) {
+  state_->box = box;
+  state_->frame = {box, state_->modes.box_bound};
+}
+
+template <class Real, class Space>
+const Box& Plan<Real, Space>::box() const {
+  return state_->box;
+}
+
+template <class Real, class Space>
+Index Plan<Real, Space>::size() const {
+  return state_->size();
+}
+
+template <class Real, class Space>
+std::vector<Vector> Plan<Real, Space>::wave_vectors() const {
+  return detail::wave_vectors(state_->modes, state_->box);
+}
+
+template <class Real, class Space>
+Method Plan<Real, Space>::method(Index particles) const {
+  return state_->sums.method(particles);
+}
+
+template <class Real, class Space>
+void Plan<Real, Space>::sum_modes(const Space& exec, const detail::Strided<Complex, 1>& rho,
+                                  const Input& particles) {
+  const char* function = "lamina::fourier::Plan::modes";
+  state_->communicator.agree([&] {
+    detail::check_particles(function, particles);
+    state_->check_length(function, "rho.extent(0)", rho.extent[0]);
+  });
+  state_->sum_modes(exec, rho, particles);
+}
+
+template <class Real, class Space>
+void Plan<Real, Space>::measure(const Space& exec, Real* s, const detail::Strided<Complex, 1>* rho,
+                                const Input& particles) {
+  const char* function = "lamina::fourier::Plan::order_parameter";
+  state_->communicator.agree([&] {
+    detail::check_particles(function, particles);
+    detail::check_scalar(function, "s", s);
+    if (rho != nullptr) state_->check_length(function, "rho.extent(0)", rho->extent[0]);
+  });
+  state_->measure(exec, s, rho != nullptr ? *rho : detail::Strided<Complex, 1>{}, particles);
+}
+
+template <class Real, class Space>
+void Plan<Real, Space>::apply_bias(const Space& exec, const Output& outputs, const Input& particles,
+                                   const Bias<Real, Space>& bias, Write write) {
+  const char* function = "lamina::fourier::Plan::forces";
+  state_->agree_on_forces(function, outputs, particles, [&] {
+    detail::require(std::isfinite(bias.number), function, "bias", bias.number, "must be finite");
+    if (bias.is_view) detail::check_scalar(function, "bias", bias.view);
+  });
+  state_->run_bias(exec, outputs, particles, bias.number * state_->scale(particles), bias.view,
+                   write);
+}
+
+template <class Real, class Space>
+void Plan<Real, Space>::apply_derivatives(const Space& exec, const Output& outputs,
+                                          const Input& particles,
+                                          const detail::Strided<const Complex, 1>& derivatives,
+                                          Write write) {
+  const char* function = "lamina::fourier::Plan::mode_forces";
+  state_->agree_on_forces(function, outputs, particles, [&] {
+    state_->check_length(function, "derivatives.extent(0)", derivatives.extent[0]);
+  });
+  const auto& waves = state_->derivative_waves;
+  state_->merge(exec, waves, derivatives);
+  state_->run(
+      exec, {outputs, write, waves.data(), waves.size(), 1, nullptr, false, state_->virial.data()},
+      particles);
+}
+
+template <class Real, class Space>
+detail::Step<Real> Plan<Real, Space>::begin_step(const Space& exec, const Output& outputs, Real* s,
+                                                 const Input& particles) {
+  const char* function = "lamina::fourier::Plan::biased_step";
+  state_->agree_on_forces(function, outputs, particles,
+                          [&] { detail::check_scalar(function, "s", s); });
+  return {state_->order_parameter.data(), state_->bias.data(),
+          state_->measure(exec, s, {}, particles)};
+}
+
+template <class Real, class Space>
+void Plan<Real, Space>::finish_step(const Space& exec, const Output& outputs,
+                                    const Input& particles, const detail::Step<Real>& step,
+                                    Write write) {
+  state_->run_bias(exec, outputs, particles, step.scale, step.bias, write);
+}
+
+#define LAMINA_INSTANTIATE_FOR(Real, Space)                                  \
+  template class Plan<Real, Space>;                                          \
+  template void detail::squared_modes(                                       \
+      const Space&, Real*, const detail::Strided<Kokkos::complex<Real>, 1>&, \
+      const detail::Strided<const Kokkos::complex<Real>, 1>&, double);
+#define LAMINA_INSTANTIATE(Space) \
+  LAMINA_INSTANTIATE_FOR(float, Space) LAMINA_INSTANTIATE_FOR(double, Space)
+LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
+#undef LAMINA_INSTANTIATE
+#undef LAMINA_INSTANTIATE_FOR
+
+}  // namespace lamina::fourier

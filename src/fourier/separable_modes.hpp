@@ -1,0 +1,206 @@
+// Modes for dense sets of Miller indices. exp(iθ) is a product of three per-axis factors, so the
+// eight real sums Σ a {cos, sin}(x) {cos, sin}(y) {cos, sin}(z) give all sign choices of a triple,
+// at one multiply-add for each real number of the result. A team puts the factors of a few
+// particles in a scratch table, and each thread contracts them into tiles held in registers.
+#pragma once
+
+#include <type_traits>
+
+#include "mode_writer.hpp"
+#include "particle_reader.hpp"
+#include "team_sums.hpp"
+
+namespace lamina::fourier::detail {
+
+inline constexpr int sums_per_slot = 8;
+
+template <class Real, class Space>
+struct SeparableKernel {
+  using V = Value<Real, Space>;
+  static constexpr int threads = team_size<Space>;
+  static constexpr int depth = Backend<Space>::fourier_tile_depth;
+  static constexpr int owned = Backend<Space>::fourier_tiles_per_thread;
+  static constexpr int rows = Backend<Space>::fourier_table_rows;
+  static constexpr int pitch = Backend<Space>::fourier_table_factors;
+  static constexpr int batch_size = rows * width_v<V>;
+  static constexpr int tile_sums = depth * sums_per_slot;
+  // Sums move on to the next level after so many batches, which bounds their rounding error.
+  static constexpr int batches_per_sum = 32;
+  using Sums = Kokkos::Array<V, tile_sums>;
+
+  KOKKOS_FORCEINLINE_FUNCTION void fill_table(Phasor<V>* table, const Group& group, int thread,
+                                              Index first) const {
+    constexpr int sharing = threads > rows ? threads / rows : 1;
+    for (int row = thread % rows; row < rows; row += threads) {
+      const auto particle = reader.template read<V, 1>(first + row * width_v<V>, width_v<V>);
+      for (int i = thread / rows; i < group.factors; i += sharing) {
+        const Wave<Real> factor = factors[group.first_factor + i];
+        const Phasor<V> value = phasor(dot(factor.along, particle.f[0]));
+        const V weight = factor.extra != 0 ? particle.amplitude[0] : broadcast<V>(1);
+        table[row * pitch + i] = {weight * value.cos, weight * value.sin};
+      }
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void contract(Sums& total, const Phasor<V>* table,
+                                                   const Tile& tile) {
+    // Floats get one more level of sums; doubles have neither the need nor the registers.
+    constexpr bool starts_afresh = std::is_same_v<Real, float>;
+    Sums sums;
+    LAMINA_UNROLL
+    for (int i = 0; i < tile_sums; ++i) sums[i] = starts_afresh ? V{} : total[i];
+    for (const Phasor<V>* row = table; row != table + rows * pitch; row += pitch) {
+      const Phasor<V> x = row[tile.first];
+      const Phasor<V> y = row[tile.second];
+      const V plane[4] = {x.cos * y.cos, x.cos * y.sin, x.sin * y.cos, x.sin * y.sin};
+      LAMINA_UNROLL
+      for (int step = 0; step < depth; ++step) {
+        const Phasor<V> z = row[tile.run + step];
+        LAMINA_UNROLL
+        for (int i = 0; i < 4; ++i) {
+          sums[step * sums_per_slot + 2 * i] += plane[i] * z.cos;
+          sums[step * sums_per_slot + 2 * i + 1] += plane[i] * z.sin;
+        }
+      }
+    }
+    LAMINA_UNROLL
+    for (int i = 0; i < tile_sums; ++i) total[i] = starts_afresh ? total[i] + sums[i] : sums[i];
+  }
+
+  KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
+    const int thread = team.team_rank();
+    const int slice = team.league_rank() / group_count;
+    const Group group = groups[team.league_rank() - slice * group_count];
+    Phasor<V>* table = team_scratch<Phasor<V>>(team, rows * pitch);
+    const Index first_tile = group.first_tile + thread * owned;
+    const int count = Kokkos::clamp(group.tiles - thread * owned, 0, int{owned});
+    double* results = partials + (slice * tile_count + first_tile) * tile_sums;
+
+    const Index begin = slicing.begin(slice);
+    const Index end = slicing.end(slice);
+    for (Index first = begin; first < end; first += batches_per_sum) {
+      Sums sums[owned] = {};
+      const Index stop = Kokkos::min(first + batches_per_sum, end);
+      for (Index batch = first; batch < stop; ++batch) {
+        fill_table(table, group, thread, batch * batch_size);
+        team.team_barrier();
+        for (int t = 0; t < owned && t < count; ++t)
+          contract(sums[t], table, tiles[first_tile + t]);
+        team.team_barrier();
+      }
+      for (int t = 0; t < owned && t < count; ++t) {
+        double* result = results + t * tile_sums;
+        LAMINA_UNROLL
+        for (int i = 0; i < tile_sums; ++i) {
+          result[i] = lane_sum(sums[t][i]) + (first == begin ? 0 : result[i]);
+        }
+      }
+    }
+  }
+
+  ParticleReader<Real> reader;
+  Slicing slicing;
+  const Group* groups;
+  int group_count;
+  const Tile* tiles;
+  Index tile_count;
+  const Wave<Real>* factors;  ///< `extra` is 1 for those that carry the amplitude
+  double* partials;
+};
+
+/// Adds up the slices, and multiplies out (cos x ± i sin x)(cos y ± i sin y)(cos z ± i sin z).
+template <class Real, class Space>
+struct CombineKernel {
+  static constexpr int team_slots = team_size<Space> > 1 ? 2 : 16;
+  using Columns = ColumnSums<Space, team_slots * sums_per_slot>;
+
+  KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
+    const Index first = Index{team.league_rank()} * team_slots;
+    const auto count = static_cast<int>(Kokkos::min<Index>(Index{team_slots}, slots - first));
+    const double* totals = Columns(team)(slices, count * sums_per_slot,
+                                         partials + first * sums_per_slot, slots * sums_per_slot);
+    members.write(team, targets, first, count, [=](const Member& member, Index slot) {
+      const double* sum = totals + slot * sums_per_slot;  // bits 2, 1, 0: a sine of x, y, z
+      const int x = member.sign[0];
+      const int y = member.sign[1];
+      const int z = member.sign[2];
+      return Kokkos::complex<double>(sum[0] - y * z * sum[3] - x * z * sum[5] - x * y * sum[6],
+                                     z * sum[1] + y * sum[2] + x * sum[4] - x * y * z * sum[7]);
+    });
+  }
+
+  const double* partials;
+  Index slots;
+  int slices;
+  Members members;
+  ModeTargets<Real> targets;
+};
+
+template <class Real, class Space>
+class SeparableModes {
+  using Kernel = SeparableKernel<Real, Space>;
+  using Combine = CombineKernel<Real, Space>;
+
+ public:
+  static constexpr TileLimits limits{Kernel::depth, Kernel::threads* Kernel::owned, Kernel::pitch};
+  static constexpr double tile_cost = Backend<Space>::template fourier_tile_cost<Real>;
+
+  /// The work for one particle, in units of one wave summed directly.
+  static double cost(const TileLayout& layout) {
+    // Threads run in lockstep, so a few idle ones cost as much as busy ones.
+    constexpr int lockstep = ceil_div(Kernel::threads, 4);
+    double work = 0;
+    for (const Group& group : layout.groups) {
+      work += tile_cost * ceil_div(group.tiles, lockstep) * lockstep + 1.5 * group.factors;
+    }
+    return work;
+  }
+
+  SeparableModes(const Space& exec, const TileLayout& layout)
+      : groups_("groups", exec, layout.groups),
+        tiles_("tiles", exec, layout.tiles),
+        factors_("factors", exec, waves_of(layout.factors)),
+        membership_(exec, layout.membership),
+        most_slices_(std::max<Index>(1, busy_teams(exec) / groups_.size())),
+        partials_("partial_tiles", exec, most_slices_ * tiles_.size() * Kernel::tile_sums) {}
+
+  /// There must be at least one particle.
+  void sum(const Space& exec, const ModeTargets<Real>& targets,
+           const ParticleReader<Real>& reader) const {
+    static const std::string label = "lamina::fourier::separable_modes";
+    static const std::string combine_label = "lamina::fourier::combine_tiles";
+    const Slicing slicing(reader.count(), Kernel::batch_size, most_slices_,
+                          2 * Backend<Space>::fourier_least_batches);
+    for_each_team<Kernel::threads, 3>(
+        label, exec,
+        {groups_.size() * slicing.slices, Kernel::threads,
+         scratch_bytes<Phasor<typename Kernel::V>>(Kernel::rows * Kernel::pitch)},
+        Kernel{reader, slicing, groups_.data(), static_cast<int>(groups_.size()), tiles_.data(),
+               tiles_.size(), factors_.data(), partials_.data()});
+    const Index slots = tiles_.size() * Kernel::depth;
+    for_each_team<Kernel::threads>(
+        combine_label, exec,
+        {ceil_div(slots, Combine::team_slots), Kernel::threads, Combine::Columns::scratch},
+        Combine{partials_.data(), slots, slicing.slices, membership_.members(), targets});
+  }
+
+ private:
+  static std::vector<Wave<Real>> waves_of(const std::vector<Factor>& factors) {
+    std::vector<Wave<Real>> waves;
+    for (const Factor& factor : factors) {
+      Vector along{};
+      along[factor.axis] = factor.index;
+      waves.push_back(to_wave<Real>(along, factor.weighted ? 1 : 0));
+    }
+    return waves;
+  }
+
+  DeviceArray<Group, Space> groups_;
+  DeviceArray<Tile, Space> tiles_;
+  DeviceArray<Wave<Real>, Space> factors_;
+  DeviceMembership<Space> membership_;
+  Index most_slices_;
+  DeviceArray<double, Space> partials_;
+};
+
+}  // namespace lamina::fourier::detail

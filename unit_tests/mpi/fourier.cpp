@@ -1,0 +1,80 @@
+#include "fourier/fixture.hpp"
+
+namespace lamina::test::fourier {
+namespace {
+
+/// Shares of unequal size. With several ranks, rank 0 has no particles.
+std::size_t share_begin(int rank, std::size_t count) {
+  const int size = world().size();
+  return size == 1 ? rank * count : count * rank * (rank - 1) / (size * (size - 1));
+}
+
+template <class T>
+std::vector<T> own_share(const std::vector<T>& all) {
+  return {all.begin() + share_begin(world().rank(), all.size()),
+          all.begin() + share_begin(world().rank() + 1, all.size())};
+}
+
+System own_part(System system) {
+  system.positions = own_share(system.positions);
+  system.types = own_share(system.types);
+  return system;
+}
+
+TEST(FourierRanks, BiasedStepEqualsTheOneRankAnswer) {
+  for_each_convention(1003, 7, [](const System& system) {
+    const Arrays<double> arrays(own_part(system));
+    const plain::Bounds bounds = bounds_of<double>(system);
+    auto plan = plan_for<double>(system, world());
+    plan.modes(Exec(), arrays.rho, arrays.particles());
+    EXPECT_TRUE(near(numbers(arrays.rho), flat(plain::modes(system)), bounds.mode));
+
+    const HarmonicUmbrella umbrella{1, 500};
+    plan.biased_step(Exec(), arrays.outputs(), arrays.s, arrays.particles(), umbrella);
+    EXPECT_NEAR(arrays.order_parameter(), plain::order_parameter(system), bounds.order_parameter);
+    for (const double s : world().gather(arrays.order_parameter())) {
+      EXPECT_EQ(s, arrays.order_parameter());
+    }
+    plan.forces(Exec(), arrays.outputs(), arrays.particles(), 100, Write::accumulate);
+    const double bias = umbrella(arrays.order_parameter()) + 100;
+    plain::Response expected = plain::respond_to_bias(system, bias);
+    expected.forces = own_share(expected.forces);
+    expected.particle_virials = own_share(expected.particle_virials);
+    arrays.expect(expected, bounds, 1000);
+  });
+}
+
+TEST(FourierRanks, StructureFactorEqualsTheOneRankAnswer) {
+  System system = random_system(3001, 0);
+  set_modes(system, half_grid(5));
+  const StructureFactorOptions options{equal_shells(0, 4, 4), 3};
+  auto alone = structure_factor_for<double>(system, options);
+  auto shared = structure_factor_for<double>(system, options, world());
+  alone.add_frame(Exec(), Arrays<double>(system).particles());
+  shared.add_frame(Exec(), Arrays<double>(own_part(system)).particles());
+  EXPECT_TRUE(near(shared.total(Exec()).values, alone.total(Exec()).values, 1e-12));
+  EXPECT_NEAR(shared.partial(Exec(), 2, 1).shells[2].mean.value_or(NAN),
+              alone.partial(Exec(), 1, 2).shells[2].mean.value_or(NAN), 1e-12);
+}
+
+TEST(FourierRanks, AnErrorOnOneRankIsThrownOnAll) {
+  const bool is_last = world().rank() == world().size() - 1;
+  const System system = random_system(10, 4);
+  const Arrays<double> good(system);
+  const Arrays<double> bad(is_last ? random_system(11, 5) : system);
+  auto plan = plan_for<double>(system, world());
+  EXPECT_TRUE(
+      refuses([&] { plan.modes(Exec(), bad.rho, good.particles()); }, {"rho.extent(0) = 5"}));
+  EXPECT_TRUE(refuses([&] { plan.forces(Exec(), bad.forces, good.particles(), 1); }, {"(11, 3)"}));
+  EXPECT_EQ(numbers(bad.forces).front(), bad.poison);
+  if (world().size() == 1) return;
+
+  System changed = system;
+  if (is_last) changed.vectors[2][0] += 1;
+  EXPECT_TRUE(refuses([&] { plan_for<double>(changed, world()); }, {"differ"}));
+  const auto outputs = is_last ? good.outputs() : ForceOutputs<double, Exec>(good.forces);
+  EXPECT_TRUE(refuses([&] { plan.forces(Exec(), outputs, good.particles(), 1); }, {"virial"}));
+}
+
+}  // namespace
+}  // namespace lamina::test::fourier
