@@ -1,7 +1,5 @@
 #include "mode_sums.hpp"
 
-#include <cstdlib>
-
 namespace lamina::fourier::detail {
 
 template <class Real, class Space>
@@ -9,9 +7,7 @@ ModeSums<Real, Space>::ModeSums(const Space& exec, const ModeList& modes)
     : direct_(exec, distinct_waves(modes)) {
   using Separable = SeparableModes<Real, Space>;
   if (!modes.box_bound) return;
-  auto direct_cost = static_cast<double>(direct_.wave_count());
-  const char* forced = std::getenv("FORCE");
-  if (forced) direct_cost *= std::atof(forced);  // TUNING
+  const auto direct_cost = static_cast<double>(direct_.wave_count());
   const std::optional<TileLayout> layout = cover_with_tiles(
       modes, Separable::limits, static_cast<Index>(direct_cost / Separable::tile_cost));
   const double saving = layout ? direct_cost - Separable::cost(*layout) : 0;
