@@ -52,13 +52,13 @@ KOKKOS_FORCEINLINE_FUNCTION Value tree_sum(const Value* values) {
 
 /// Terms given by term(batch, i), one at a time. Other kinds of terms have the same members, and
 /// may add a `run` of several consecutive terms at once through add_run(sums, batch, first).
-template <class Term>
+template <class Term, int RowsInFlight = 1>
 struct PlainTerms {
   using Value = decltype(std::declval<const Term&>()(Index{}, Index{}));
   static constexpr int row_length = plain_row_length;
   static constexpr int min_chunk_rows = 1;
   static constexpr int run = 1;
-  static constexpr int rows_in_flight = 1;
+  static constexpr int rows_in_flight = RowsInFlight;
 
   KOKKOS_FORCEINLINE_FUNCTION void add(Value& sum, Index batch, Index i) const {
     sum = plus(sum, term(batch, i));
@@ -145,7 +145,7 @@ struct OrderedSumKernel {
     if (chunks > 1) {
       if (thread == 0) partials[slot * chunks + chunk] = total;
       if (!is_last_team(team, counters + slot, chunks)) return;
-      const PlainTerms<Partial> totals{{partials + slot * chunks}};
+      const PlainTerms<Partial, sizeof(Value) <= 16 ? 4 : 1> totals{{partials + slot * chunks}};
       total = team_sum(team, scratch, thread_sum(totals, batch, thread, 0, chunks));
     }
     if (thread == 0) store(batch, total);
@@ -170,12 +170,13 @@ void launch_ordered_sums(const std::string& label, const Space& exec,
   using Kernel = OrderedSumKernel<Space, Terms, Store>;
   using Value = typename Terms::Value;
   constexpr Index capacity = Workspace<Space>::partial_bytes / sizeof(Value);
-  constexpr Index max_chunks = std::min<Index>(4096, capacity);
+  constexpr Index max_chunks = std::min<Index>(8192, capacity);
   // Short arrays get enough chunks to fill a GPU; longer ones first make the trees a small cost.
   const Index rows = ceil_div(count, Terms::row_length);
-  const Index chunk_rows =
-      std::max({Index{Terms::min_chunk_rows}, std::min<Index>(16, rows * batches / 1024),
-                ceil_div(rows, max_chunks)});
+  const Index unit = Terms::min_chunk_rows * (rows * batches > 512 ? 2 : 1);
+  const Index wanted =
+      std::max({Index{1}, std::min<Index>(16, rows * batches / 1024), ceil_div(rows, max_chunks)});
+  const Index chunk_rows = ceil_div(wanted, unit) * unit;
   const auto chunks = static_cast<int>(std::max<Index>(1, ceil_div(rows, chunk_rows)));
   const Index per_launch =
       chunks == 1 ? Index{1} << 30 : std::min(capacity / chunks, Index{workspace.counter_count});

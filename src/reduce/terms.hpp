@@ -58,9 +58,9 @@ struct VectorTerms {
   using Value = accumulator_t<T>;
   static constexpr int wide_count = wide_bytes / sizeof(T);
   static constexpr int row_length = plain_row_length * wide_count;
-  static constexpr int min_chunk_rows = 4;
+  static constexpr int min_chunk_rows = 2;
   static constexpr int run = IsDense && Backend<Space>::is_device ? wide_count : 1;
-  static constexpr int rows_in_flight = 4;
+  static constexpr int rows_in_flight = Backend<Space>::is_device ? 2 : 4;
 
   KOKKOS_FORCEINLINE_FUNCTION static void add_term(Value& sum, const T& a, const T& b) {
     if constexpr (IsDot) {
@@ -92,9 +92,9 @@ struct ColumnTerms {
   static constexpr int group = 64 / sizeof(accumulator_t<T>);
   using Value = Kokkos::Array<accumulator_t<T>, Count == 0 ? group : Count>;
   static constexpr int row_length = plain_row_length;
-  static constexpr int min_chunk_rows = 4;
+  static constexpr int min_chunk_rows = 2;
   static constexpr int run = 1;
-  static constexpr int rows_in_flight = Backend<Space>::is_device ? 4 : 1;
+  static constexpr int rows_in_flight = Backend<Space>::is_device ? 2 : 1;
 
   template <int First>
   KOKKOS_FORCEINLINE_FUNCTION static void add_dense(Value& sums, const T* row) {

@@ -2,6 +2,8 @@
 
 #include <Kokkos_Core.hpp>
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <cstring>
 #include <span>
 #include <string>
@@ -48,6 +50,29 @@ struct CopyTotals {
   Index first;
 };
 
+/// Waits until the kernel of `launch` has written all of `results`, as its last act. Watching
+/// pinned memory sees that microseconds before a device's fence would return. The fence remains
+/// for long waits, for failed kernels and for a result that happens to equal the marker.
+template <class Space, class Launch>
+void launch_and_wait(const std::string& label, const Space& exec, [[maybe_unused]] void* results,
+                     [[maybe_unused]] std::size_t bytes, const Launch& launch) {
+  if constexpr (Backend<Space>::is_device) {
+    constexpr std::uint64_t unwritten = 0x7FF5'A5A5'5A5A'A5A5;
+    auto* word = static_cast<volatile std::uint64_t*>(results);
+    auto* const end = word + bytes / sizeof(unwritten);
+    std::fill(word, end, unwritten);
+    launch();
+    using Clock = std::chrono::steady_clock;
+    for (const auto limit = Clock::now() + std::chrono::microseconds(50); Clock::now() < limit;) {
+      while (word != end && *word != unwritten) ++word;
+      if (word == end) return std::atomic_thread_fence(std::memory_order_acquire);
+    }
+  } else {
+    launch();
+  }
+  exec.fence(label);
+}
+
 /// Calls launch(workspace, store, first) to enqueue the totals from `first` on, as many as
 /// store.to.count. Only totals that are wanted on the host, or by other ranks, are waited for.
 template <class Sum, class Space, class Launch>
@@ -63,8 +88,8 @@ void deliver_totals(const std::string& label, const Space& exec, const Destinati
   for (Index first = 0; first < result.count; first += capacity) {
     const Index count = std::min(capacity, result.count - first);
     const std::size_t bytes = count * sizeof(Sum);
-    launch(workspace, StoreTotals<Sum>{to_host(totals, count)}, first);
-    exec.fence(label);
+    launch_and_wait(label, exec, totals, bytes,
+                    [&] { launch(workspace, StoreTotals<Sum>{to_host(totals, count)}, first); });
     communicator.sum(std::span(reinterpret_cast<Part*>(totals), bytes / sizeof(Part)));
     if (result.is_view) {
       for_each(label, exec, count, CopyTotals<Sum>{{result}, totals, first});

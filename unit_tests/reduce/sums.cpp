@@ -213,7 +213,7 @@ TEST(Sum, WaitsOnlyToReturnAValueAndOnlyOnItsInstance) {
   }));
   const Activity activity = record(exec, [&] { EXPECT_EQ(dot(exec, x, x), 0); });
   EXPECT_EQ(activity.kernels.size(), 1U);
-  EXPECT_EQ(activity.fences.size(), 1U);
+  EXPECT_LE(activity.fences.size(), 1U);
   EXPECT_TRUE(activity.allocations.empty() && activity.strays.empty());
 }
 
