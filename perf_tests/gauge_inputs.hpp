@@ -85,7 +85,7 @@ inline gauge::Extents sized_extents(gauge::Extents extents) {
 inline std::string size_name(const gauge::Extents& extents) {
   std::string name = "L:" + std::to_string(extents[0]);
   if (extents == gauge::Extents{extents[0], extents[0], extents[0], extents[0]}) return name;
-  for (int axis = 1; axis < 4; ++axis) name += "x" + std::to_string(extents[axis]);
+  for (int axis = 1; axis < 4; ++axis) name.append("x").append(std::to_string(extents[axis]));
   return name;
 }
 

@@ -1,0 +1,116 @@
+#include "settings.hpp"
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <map>
+#include <stdexcept>
+
+namespace example {
+namespace {
+
+namespace gauge = lamina::gauge;
+
+const std::map<std::string, gauge::Action (*)(double u0)> actions{
+    {"wilson", [](double) { return gauge::wilson(); }},
+    {"tree-symanzik", [](double) { return gauge::tree_symanzik(); }},
+    {"iwasaki", [](double) { return gauge::iwasaki(); }},
+    {"dbw2", [](double) { return gauge::dbw2(); }},
+    {"tadpole-symanzik", gauge::tadpole_symanzik},
+    {"one-loop-symanzik", gauge::one_loop_symanzik}};
+
+const CLI::Validator natural = CLI::Range(std::int64_t{0}, INT64_MAX).description("");
+
+std::string exact(double value) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+std::vector<CLI::Option*> add_chain_options(CLI::App& app, Chain& chain) {
+  return {
+      app.add_option("--action", chain.action)->check(CLI::IsMember(actions)),
+      app.add_option("--u0", chain.u0, "Mean link of the tadpole and one-loop actions"),
+      app.add_option("--beta", chain.beta, "6/g^2; 10/g^2 in the tadpole and one-loop actions"),
+      app.add_option("--seed", chain.seed)->check(natural),
+      app.add_option("--integrator", chain.integrator)
+          ->check(CLI::IsMember({"omelyan", "leapfrog"})),
+      app.add_option("--length", chain.length, "Molecular-dynamics time of a trajectory"),
+      app.add_option("--steps", chain.steps, "Steps in a trajectory: more raise the acceptance"),
+      app.add_option("--precision", chain.precision)->check(CLI::IsMember({"double", "float"})),
+      app.add_option("--thermalize", chain.thermalize,
+                     "Trajectories before the first measured one; the first half always accept")
+          ->check(natural)};
+}
+
+}  // namespace
+
+gauge::Action Chain::gauge_action() const { return actions.at(action)(u0); }
+
+std::string Chain::options() const {
+  return "--action " + action + (u0 == 1 ? "" : " --u0 " + exact(u0)) + " --beta " + exact(beta) +
+         " --seed " + std::to_string(seed) + " --integrator " + integrator + " --length " +
+         exact(length) + " --steps " + std::to_string(steps) + " --precision " + precision +
+         " --thermalize " + std::to_string(thermalize);
+}
+
+gauge::Metadata Chain::metadata() const {
+  return {{"HMC_OPTIONS", options()}, {"SEQUENCE_NUMBER", std::to_string(next)}};
+}
+
+Chain Chain::saved_in(const std::string& path, const gauge::Metadata& metadata) {
+  if (!metadata.contains("HMC_OPTIONS") || !metadata.contains("SEQUENCE_NUMBER")) {
+    throw std::runtime_error(path + " holds no chain to resume; --start begins a new one from it");
+  }
+  Chain chain;
+  CLI::App app;
+  add_chain_options(app, chain);
+  app.add_option("--next", chain.next)->check(natural);
+  try {
+    app.parse(metadata.at("HMC_OPTIONS") + " --next " + metadata.at("SEQUENCE_NUMBER"));
+  } catch (const CLI::ParseError& error) {
+    throw std::runtime_error(path + ": the saved chain is damaged: " + error.what());
+  }
+  return chain;
+}
+
+std::optional<int> parse(Settings& settings, int argc, char** argv, bool prints) {
+  CLI::App app("Hybrid Monte Carlo for pure SU(3) gauge theory.");
+  app.option_defaults()->always_capture_default();
+  auto decided_by_resume = add_chain_options(app, settings.chain);
+  std::vector<int> size;
+  decided_by_resume.push_back(
+      app.add_option("--size", size, "L, or X Y Z T; by default 8, or that of the file")
+          ->expected(1, 4)
+          ->delimiter('x')
+          ->default_str(""));
+  decided_by_resume.push_back(
+      app.add_option("--start", settings.start, "hot, cold or a configuration file"));
+  auto* resume = app.add_option("--resume", settings.resume, "Continue the chain saved in a file");
+  for (auto* option : decided_by_resume) resume->excludes(option);
+  app.add_option("--trajectories", settings.trajectories, "Trajectories to measure in this run")
+      ->check(natural);
+  app.add_option("--save", settings.save, "Save the chain in this file, on the way and at the end");
+  app.add_option("--format", settings.format)->check(CLI::IsMember({"nersc", "ildg"}));
+  app.add_option("--save-interval", settings.save_interval, "Seconds between saves");
+  app.add_flag("--overwrite", settings.overwrite, "Let --save replace a file of another chain");
+  try {
+    app.parse(argc, argv);
+    if (size.size() == 2 || size.size() == 3)
+      throw CLI::ValidationError("--size", "give 1 or 4 extents");
+    const std::string& action = settings.chain.action;
+    if ((action == "tadpole-symanzik" || action == "one-loop-symanzik") !=
+        (app.count("--u0") > 0)) {
+      throw CLI::ValidationError("--u0", "the tadpole and one-loop actions need it, and no others");
+    }
+  } catch (const CLI::ParseError& error) {
+    return prints ? app.exit(error) : error.get_exit_code();
+  }
+  if (size.empty() && settings.resume.empty() &&
+      (settings.start == "hot" || settings.start == "cold"))
+    size = {8};
+  for (std::size_t axis = 0; axis < 4 && !size.empty(); ++axis) {
+    settings.size[axis] = size[axis % size.size()];
+  }
+  return {};
+}
+
+}  // namespace example

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <lamina/gauge/action.hpp>
+#include <lamina/gauge/file_info.hpp>
+
+namespace example {
+
+/// All that decides a Markov chain, given its links. A saved file carries it.
+struct Chain {
+  std::string action = "wilson";
+  double u0 = 1;
+  double beta = 6;
+  std::uint64_t seed = 1;
+  std::string integrator = "omelyan";
+  double length = 1;
+  int steps = 20;
+  std::string precision = "double";
+  std::int64_t thermalize = 100;
+  /// The number of the next trajectory.
+  std::int64_t next = 0;
+
+  [[nodiscard]] lamina::gauge::Action gauge_action() const;
+  /// As options of the command line.
+  [[nodiscard]] std::string options() const;
+  [[nodiscard]] lamina::gauge::Metadata metadata() const;
+  static Chain saved_in(const std::string& path, const lamina::gauge::Metadata& metadata);
+};
+
+struct Settings {
+  Chain chain;
+  /// x, y, z, t; all 0 to take them from the file.
+  std::array<int, 4> size{};
+  std::string start = "hot";
+  std::string resume;
+  std::int64_t trajectories = 200;
+  std::string save;
+  std::string format = "nersc";
+  double save_interval = 300;
+  bool overwrite = false;
+};
+
+/// Returns an exit status if there is nothing to run: after --help or a mistake.
+std::optional<int> parse(Settings& settings, int argc, char** argv, bool prints);
+
+}  // namespace example

@@ -1,0 +1,116 @@
+#include <lamina/gauge/dynamics.hpp>
+#include <lamina/gauge/exponential.hpp>
+
+#include "core/random.hpp"
+#include "gauge/dynamics/draws.hpp"
+#include "gauge/dynamics/link_sweep.hpp"
+#include "gauge/dynamics/normal.hpp"
+#include "gauge/instantiate.hpp"
+#include "gauge/link_field.hpp"
+
+namespace lamina::gauge {
+namespace detail {
+
+struct NormalSource {
+  Block block;
+  std::uint64_t seed;
+  std::uint64_t step;
+  std::uint32_t first_draw;
+
+  /// 4 · Draws variates of variance ½ for the link in each lane. Both loops vectorise.
+  template <class V, int Draws>
+  KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<V, 4 * Draws> variates(const Site& site, int mu) const {
+    constexpr int width = width_v<V>;
+    constexpr int calls = Draws * width;
+    const auto rank = static_cast<std::uint64_t>(block.global_rank(site));
+    std::uint32_t bits[4 * calls];
+    for (int i = 0; i < calls; ++i) {
+      const auto words =
+          random_bits(seed, step, rank + 2 * (i % width), first_draw + Draws * mu + i / width);
+      LAMINA_UNROLL
+      for (int k = 0; k < 4; ++k) bits[k * calls + i] = words[k];
+    }
+    Lane<V> normals[4 * calls];
+    for (int i = 0; i < 2 * calls; ++i) {
+      const auto pair = normal_pair<Lane<V>>(bits[i], bits[2 * calls + i]);
+      normals[i] = pair[0];
+      normals[2 * calls + i] = pair[1];
+    }
+    Kokkos::Array<V, 4 * Draws> result;
+    LAMINA_UNROLL
+    for (int k = 0; k < 4 * Draws; ++k) result[k] = load_pack<V>(normals + k * width);
+    return result;
+  }
+};
+
+template <class Real, class Space>
+struct DrawLink {
+  using V = Lanes<Real, Space>;
+  LinkAccess<Real, Space> links;
+  NormalSource source;
+
+  /// Gram-Schmidt turns two normal rows into a matrix of the Haar measure.
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& site, int mu) const {
+    const Matrix<V, 2> normal{source.variates<V, 3>(site, mu)};
+    links.store(site, mu, complete(polished(orthonormal_rows(normal))));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static Matrix<V, 2> orthonormal_rows(Matrix<V, 2> rows) {
+    for (int lane = 0; lane < width_v<V>; ++lane) {
+      Matrix<Real> link{};
+      LAMINA_UNROLL
+      for (int i = 0; i < 12; ++i) link.reals[i] = get_lane(rows.reals[i], lane);
+      link = reunitarized(link);
+      LAMINA_UNROLL
+      for (int i = 0; i < 12; ++i) set_lane(rows.reals[i], lane, link.reals[i]);
+    }
+    return rows;
+  }
+};
+
+template <class Real, class Space>
+struct DrawMomentum {
+  using V = Lanes<Real, Space>;
+  MomentumAccess<Real, Space> momenta;
+  NormalSource source;
+
+  /// The diagonal is a unit normal along each of two orthonormal traceless vectors.
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& site, int mu) const {
+    const auto n = source.variates<V, 2>(site, mu);
+    const V eighth = n[7] * static_cast<Real>(Kokkos::numbers::inv_sqrt3);
+    momenta.store(site, mu,
+                  AntiHermitian<V>{{n[0], n[1], n[2], n[3], n[4], n[5], eighth + n[6],
+                                    eighth - n[6], -2 * eighth}});
+  }
+};
+
+}  // namespace detail
+
+template <class Real, class Space>
+void hot_start(const Space& exec, Links<Real, Space>& links, std::uint64_t seed) {
+  auto& field = links.field();
+  detail::for_each_link<detail::Lanes<Real, Space>>(
+      "lamina::gauge::hot_start", exec, field.block,
+      detail::DrawLink<Real, Space>{field.access(),
+                                    {field.block, seed, 0, detail::hot_start_draws}});
+  field.is_unitary = true;
+  field.distance_of_runs = 0;
+}
+
+template <class Real, class Space>
+void refresh_momenta(const Space& exec, Momenta<Real, Space>& momenta, std::uint64_t seed,
+                     std::uint64_t trajectory) {
+  const detail::Block block(momenta.lattice());
+  detail::for_each_link<detail::Lanes<Real, Space>>(
+      "lamina::gauge::refresh_momenta", exec, block,
+      detail::DrawMomentum<Real, Space>{detail::MomentumAccess<Real, Space>(momenta),
+                                        {block, seed, trajectory, detail::momentum_draws}});
+}
+
+#define LAMINA_INSTANCE(Real, Space)                                         \
+  template void hot_start(const Space&, Links<Real, Space>&, std::uint64_t); \
+  template void refresh_momenta(const Space&, Momenta<Real, Space>&, std::uint64_t, std::uint64_t);
+LAMINA_GAUGE_INSTANCES
+#undef LAMINA_INSTANCE
+
+}  // namespace lamina::gauge

@@ -1,0 +1,199 @@
+#include <cmath>
+#include <filesystem>
+#include <optional>
+
+#include <lamina/gauge/files.hpp>
+#include <lamina/gauge/observables.hpp>
+
+#include "gauge/files/header.hpp"
+#include "gauge/files/stream.hpp"
+#include "gauge/files/text.hpp"
+#include "gauge/instantiate.hpp"
+
+namespace lamina::gauge {
+namespace files {
+
+using detail::SharedFile;
+
+/// A public call on a file, in whose name faults are reported.
+struct Call {
+  const char* function;
+  std::filesystem::path path;
+  const Communicator& communicator;
+
+  [[noreturn]] void fail(const std::string& cause) const {
+    detail::fail(function, "path", path, cause);
+  }
+
+  /// Runs `work`, which must not communicate. A fault on any rank is thrown on all.
+  template <class Work>
+  void agree(const Work& work) const {
+    communicator.agree([&] {
+      try {
+        work();
+      } catch (const FileFault& fault) {
+        fail(fault.what());
+      }
+    });
+  }
+
+  /// Returns work(), which throws on all ranks or none, and adds the file to what it throws.
+  template <class Work>
+  auto naming_file(const Work& work) const {
+    try {
+      return work();
+    } catch (const Error& error) {
+      fail(error.what());
+    }
+  }
+
+  /// The tally of all ranks, each of which runs `stream`.
+  template <class Stream>
+  Tally tally(Format format, const Stream& stream) const {
+    Tally own;
+    agree([&] { own = stream(); });
+    Tally total;
+    for (const Tally& part : communicator.gather(own)) total.add(format, part);
+    return total;
+  }
+};
+
+class InputFile {
+ public:
+  InputFile(const Call& call, const Extents& expected)
+      : file(call.function, call.path, SharedFile::Mode::read, call.communicator) {
+    call.agree([&] { header = parse_header(source(), expected); });
+  }
+
+  Source source() const {
+    return {static_cast<std::int64_t>(file.size()),
+            [this](std::int64_t offset, char* bytes, std::int64_t count) {
+              file.read(offset, std::as_writable_bytes(std::span(bytes, count)));
+            }};
+  }
+
+  SharedFile file;
+  Header header;
+};
+
+inline void verify_data(const Call& call, const Header& header, const Tally& tally) {
+  const FileInfo& info = header.info;
+  const Format format = info.encoding.format;
+  if (info.checksum && *info.checksum != tally.checksum) {
+    call.fail("the file is damaged: it states the checksum " + describe(format, *info.checksum) +
+              ", but its links give " + describe(format, tally.checksum) +
+              (header.surplus == 0
+                   ? ""
+                   : "; it is also " + std::to_string(header.surplus) +
+                         " bytes too long for dimensions " + describe(info.extents) + " with " +
+                         describe(info.encoding)));
+  }
+  if (tally.first_fault >= 0) {
+    call.fail("the file is damaged: a link of site " + std::to_string(tally.first_fault) +
+              " is not finite");
+  }
+}
+
+inline void verify_mean(const Call& call, const std::string& name, double stated, double measured,
+                        double tolerance) {
+  if (std::abs(stated - measured) <= tolerance) return;
+  call.fail("the header states the " + name + " " + decimal(stated) + ", but the links give " +
+            decimal(measured));
+}
+
+}  // namespace files
+
+FileInfo inspect(const std::string& path, const ReadOptions& options,
+                 const Communicator& communicator) {
+  return files::InputFile({"lamina::gauge::inspect", path, communicator}, options.extents)
+      .header.info;
+}
+
+template <class Real, class Space>
+Links<Real, Space> read(const Space& exec, const std::string& path, const ReadOptions& options,
+                        const Distribution& distribution) {
+  const files::Call call{"lamina::gauge::read", path, distribution.communicator};
+  const files::InputFile input(call, options.extents);
+  files::Header header = input.header;
+  FileInfo& info = header.info;
+  if (!options.verify) {
+    info.checksum.reset();
+    info.plaquette.reset();
+    info.link_trace.reset();
+  }
+  auto links = call.naming_file([&] {
+    return Links<Real, Space>(exec, Lattice(info.extents, distribution), options.storage);
+  });
+
+  const files::Tally tally = call.tally(info.encoding.format, [&] {
+    files::SiteOrder order(links.lattice().decomposition());
+    if (info.has_site_list) {
+      order.read_site_list(input.source(), header.site_list_offset, info.encoding.byte_order);
+    }
+    return files::LinkStream<Real, Space>(exec, input.file, info.encoding, header.data_offset,
+                                          order)
+        .read(links);
+  });
+  files::verify_data(call, header, tally);
+
+  // The header describes the links as they are stored, so they are projected last.
+  if (options.projection == Projection::none) call.naming_file([&] { links.finish_import(exec); });
+  if (info.plaquette) {
+    files::verify_mean(call, "plaquette", *info.plaquette, plaquette(exec, links),
+                       header.plaquette_tolerance);
+  }
+  if (info.link_trace) {
+    files::verify_mean(call, "link trace", *info.link_trace, link_trace(exec, links),
+                       header.link_trace_tolerance);
+  }
+  if (options.projection == Projection::reunitarize) links.reunitarize(exec);
+  return links;
+}
+
+template <class Real, class Space>
+FileInfo write(const Space& exec, const std::string& path, const Links<Real, Space>& links,
+               const Encoding& encoding, const Metadata& metadata) {
+  const Communicator& communicator = links.lattice().communicator();
+  const files::Call call{"lamina::gauge::write", path, communicator};
+  FileInfo info{encoding, links.lattice().extents(), {}, {}, {}, metadata};
+  call.agree(
+      [&] { info.encoding = files::checked_encoding(encoding, 8 * sizeof(Real), metadata); });
+  if (encoding.format == Format::nersc) {
+    info.plaquette = plaquette(exec, links);
+    info.link_trace = link_trace(exec, links);
+  }
+  // Rank 0 writes the header, so its metadata decides where the links start.
+  const auto data_offset = communicator.gather(std::ssize(files::compose_frame(info).head)).front();
+
+  detail::SharedFile file(call.function, path, detail::SharedFile::Mode::replace, communicator);
+  const files::Tally tally = call.tally(encoding.format, [&] {
+    const files::SiteOrder order(links.lattice().decomposition());
+    return files::LinkStream<Real, Space>(exec, file, info.encoding, data_offset, order)
+        .write(links);
+  });
+  if (tally.first_fault >= 0) {
+    call.fail(files::describe(info.encoding) + " cannot hold the links of site " +
+              std::to_string(tally.first_fault) + ": they are not finite" +
+              (encoding.rows == 2 ? " or not in SU(3)" : ""));
+  }
+  info.checksum = tally.checksum;
+  call.agree([&] {
+    if (communicator.rank() != 0) return;
+    const files::Frame frame = files::compose_frame(info);
+    file.write(0, std::as_bytes(std::span(frame.head)));
+    file.write(data_offset + links.lattice().volume() * files::site_bytes(info.encoding),
+               std::as_bytes(std::span(frame.tail)));
+  });
+  file.commit();
+  return info;
+}
+
+#define LAMINA_INSTANCE(Real, Space)                                                      \
+  template Links<Real, Space> read<Real, Space>(const Space&, const std::string&,         \
+                                                const ReadOptions&, const Distribution&); \
+  template FileInfo write(const Space&, const std::string&, const Links<Real, Space>&,    \
+                          const Encoding&, const Metadata&);
+LAMINA_GAUGE_INSTANCES
+#undef LAMINA_INSTANCE
+
+}  // namespace lamina::gauge

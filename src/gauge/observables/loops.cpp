@@ -1,0 +1,145 @@
+// Plaquettes, rectangles and the value of any action are weighted sums of loop traces.
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <span>
+
+#include <lamina/gauge/observables.hpp>
+
+#include "gauge/instantiate.hpp"
+#include "gauge/link_field.hpp"
+#include "gauge/observables/site_sum.hpp"
+#include "gauge/steps.hpp"
+
+namespace lamina::gauge {
+namespace detail {
+
+/// As many loops as fit in a kernel's arguments, so that a call allocates nothing on the device.
+struct LoopBatch {
+  static constexpr int max_loops = 48;
+
+  int loops = 0;
+  Kokkos::Array<int, max_loops + 1> begin{};
+  Kokkos::Array<SumPair, max_loops> weights{};
+  Kokkos::Array<std::uint8_t, max_steps> steps{};
+
+  bool try_to_add(const Steps& loop, const SumPair& weight) {
+    const int end = begin[loops] + static_cast<int>(loop.size());
+    if (loops == max_loops || end > max_steps) return false;
+    std::ranges::copy(loop, steps.data() + begin[loops]);
+    weights[loops] = weight;
+    begin[++loops] = end;
+    return true;
+  }
+};
+
+/// Σ weight · (3 − Re Tr W): near a smooth field the terms are small, and so is their rounding.
+template <class Real, class Space>
+struct LoopDeficits {
+  using V = Lanes<Real, Space>;
+  Block block;
+  LinkAccess<Real, Space> links;
+  LoopBatch batch;
+
+  KOKKOS_FORCEINLINE_FUNCTION TermPair<V> operator()(const Site& start) const {
+    TermPair<V> sums{};
+    for (int loop = 0; loop < batch.loops; ++loop) {
+      const int last = batch.begin[loop + 1] - 1;
+      int i = batch.begin[loop];
+      Site site = start;
+      Matrix<V> line = links.template walk<V>(block, site, batch.steps[i]);
+      while (++i < last) line = line * links.template walk<V>(block, site, batch.steps[i]);
+      site = start;
+      const auto back = links.template walk<V>(block, site, opposite(batch.steps[last]));
+      const V deficit = 3 - real_overlap(line, back);
+      sums.add(0, deficit, batch.weights[loop][0]);
+      sums.add(1, deficit, batch.weights[loop][1]);
+    }
+    return sums;
+  }
+};
+
+/// How far from its first site a loop reads links.
+inline int reach_of(const Loop& loop) {
+  Displacement position{};
+  int reach = 1;
+  for (const int step : loop.steps) {
+    advance(position, step);
+    reach = std::max(reach, std::abs(position[axis_of(step)]));
+  }
+  return reach;
+}
+
+inline int spatial_links_of(const Loop& loop) {
+  return static_cast<int>(
+      std::ranges::count_if(loop.steps, [](int step) { return axis_of(step) != 3; }));
+}
+
+/// Σ_sites Σ_loops weigh(loop) · (1 − Re Tr W / 3), for a pair of weights.
+template <class Real, class Space, class Weigh>
+SumPair loop_deficits(const char* label, const Space& exec, const Links<Real, Space>& links,
+                      std::span<const Loop> loops, const Weigh& weigh) {
+  int reach = 1;
+  for (const Loop& loop : loops) reach = std::max(reach, reach_of(loop));
+  auto& field = links.field();
+  const auto reader = field.reader_with_halo(exec, reach);
+  SumPair total{};
+  while (!loops.empty()) {
+    LoopDeficits<Real, Space> term{field.block, reader, {}};
+    while (!loops.empty() &&
+           (loops[0].steps.empty() || term.batch.try_to_add(loops[0].steps, weigh(loops[0])))) {
+      loops = loops.subspan(1);
+    }
+    total = plus(total, sum_over_sites<Lanes<Real, Space>>(label, exec, field.block, term,
+                                                           links.lattice().communicator()));
+  }
+  return {total[0] / 3, total[1] / 3};
+}
+
+}  // namespace detail
+
+template <class Real, class Space>
+Plaquettes plaquettes(const Space& exec, const Links<Real, Space>& links) {
+  static const Action planes = wilson();
+  const auto sums = detail::loop_deficits(
+      "lamina::gauge::plaquettes", exec, links, planes.loops(), [](const Loop& loop) {
+        return detail::spatial_links_of(loop) == 4 ? detail::SumPair{1, 0} : detail::SumPair{0, 1};
+      });
+  const auto count = static_cast<double>(3 * links.lattice().volume());
+  return {1 - sums[0] / count, 1 - sums[1] / count};
+}
+
+template <class Real, class Space>
+double rectangle(const Space& exec, const Links<Real, Space>& links) {
+  static const Action rectangles = improved_action(0, 1);
+  const auto sums = detail::loop_deficits("lamina::gauge::rectangle", exec, links,
+                                          rectangles.loops(), [](const Loop& /*loop*/) {
+                                            return detail::SumPair{1, 0};
+                                          });
+  return 1 - sums[0] / static_cast<double>(12 * links.lattice().volume());
+}
+
+template <class Real, class Space>
+double action_value(const Space& exec, const Links<Real, Space>& links, const Action& action,
+                    double beta) {
+  constexpr const char* function = "lamina::gauge::action_value";
+  detail::require(std::isfinite(beta), function, "beta", beta, "must be finite");
+  const auto weigh = [&](const Loop& loop) {
+    const double factor = std::pow(links.anisotropy(), -detail::spatial_links_of(loop));
+    return detail::SumPair{loop.coefficient * factor, 0};
+  };
+  double of_unit_links = 0;
+  for (const Loop& loop : action.loops()) of_unit_links += loop.coefficient - weigh(loop)[0];
+  return beta * (detail::loop_deficits(function, exec, links, action.loops(), weigh)[0] +
+                 of_unit_links * static_cast<double>(links.lattice().volume()));
+}
+
+#define LAMINA_INSTANCE(Real, Space)                                       \
+  template Plaquettes plaquettes(const Space&, const Links<Real, Space>&); \
+  template double rectangle(const Space&, const Links<Real, Space>&);      \
+  template double action_value(const Space&, const Links<Real, Space>&, const Action&, double);
+LAMINA_GAUGE_INSTANCES
+#undef LAMINA_INSTANCE
+
+}  // namespace lamina::gauge

@@ -1,0 +1,49 @@
+#include <lamina/gauge/files.hpp>
+#include <lamina/gauge/observables.hpp>
+
+#include "conformance/cases.hpp"
+#include "gauge/scratch_folder.hpp"
+
+namespace lamina::test {
+namespace {
+
+void check_real_file(const std::string& path, const nlohmann::json& expected) {
+  SCOPED_TRACE(path);
+  const Exec exec;
+  const gauge::ReadOptions options{.extents = expected.at("dims").get<gauge::Extents>()};
+  const auto plaquette = expected.at("plaquette").get<double>();
+  const auto tolerance = expected.at("tolerance").get<double>();
+  const auto links = gauge::read<double>(exec, path, options);
+  EXPECT_NEAR(gauge::plaquette(exec, links), plaquette, tolerance);
+  EXPECT_NEAR(gauge::link_trace(exec, links), expected.at("link_trace").get<double>(), tolerance);
+  EXPECT_NEAR(gauge::plaquette(exec, gauge::read<float>(exec, path, options)), plaquette,
+              tolerance + 1e-6);
+
+  // Written back in its own format, it keeps its checksum, unless the writer must reorder it.
+  const ScratchFolder folder;
+  gauge::FileInfo info = gauge::inspect(path, options);
+  const bool keeps_checksum = info.checksum && !info.has_site_list &&
+                              (info.encoding.format != gauge::Format::ildg ||
+                               info.encoding.byte_order == gauge::ByteOrder::big);
+  if (info.encoding.format == gauge::Format::ildg) info.encoding.byte_order = gauge::ByteOrder::big;
+  gauge::write(exec, folder.path(), links, info.encoding);
+  if (keeps_checksum) {
+    EXPECT_EQ(gauge::inspect(folder.path()).checksum, info.checksum);
+  }
+  EXPECT_EQ(gauge::plaquette(exec, gauge::read<double>(exec, folder.path())),
+            gauge::plaquette(exec, links));
+}
+
+TEST(GaugeFiles, RealConfigurations) {
+  for_each_case("gauge_files", [](const Case& list) {
+    const auto& files = list.json.at("files");
+    EXPECT_FALSE(files.empty()) << list.path;
+    for (const auto& entry : files) {
+      EXPECT_NO_THROW(
+          check_real_file(list.path.parent_path() / entry.at("file").get<std::string>(), entry));
+    }
+  });
+}
+
+}  // namespace
+}  // namespace lamina::test

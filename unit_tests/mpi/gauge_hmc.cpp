@@ -1,0 +1,128 @@
+#include <lamina/gauge.hpp>
+#include <lamina/mpi.hpp>
+
+#include "gauge/fields.hpp"
+#include "gauge/scratch_folder.hpp"
+#include "reference/gauge_files.hpp"
+
+namespace lamina::test {
+namespace {
+
+using Links = gauge::Links<double>;
+
+/// Runs `work` on the first `count` ranks, or on all if there are fewer.
+void on_first_ranks(int count, const std::function<void(const Communicator&)>& work) {
+  const bool takes_part = world().rank() < count;
+  MPI_Comm part = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, takes_part ? 0 : 1, 0, &part);
+  if (takes_part) work(mpi::communicator(part));
+  MPI_Comm_free(&part);
+}
+
+class GaugeChain : public ::testing::Test {
+ protected:
+  /// Lamina's choice, each axis cut alone, and a square grid where there is one.
+  static std::vector<Distribution> splits() {
+    std::vector<Distribution> all{world()};
+    for (int axis = 0; axis < 4 && world().size() > 1; ++axis) {
+      all.emplace_back(world(), std::vector{1, 1, 1, 1}).grid[axis] = world().size();
+    }
+    if (world().size() == 4) all.emplace_back(world(), std::vector{2, 1, 1, 2});
+    if (world().size() == 1) all.emplace_back(world(), std::vector<int>{}, std::vector{0, 3});
+    return all;
+  }
+
+  Links hot(const Distribution& distribution) const {
+    Links links(exec, gauge::Lattice(size, distribution));
+    gauge::hot_start(exec, links, 5);
+    return links;
+  }
+
+  gauge::Trajectory advance(Links& links, int number) const {
+    gauge::Hmc<double> hmc(exec, links.lattice(), gauge::wilson(), {.beta = 5, .length = 0.05, .steps = 1});
+    return hmc.trajectory(exec, links, number);
+  }
+
+  GaugeArray measured(const Links& links) const {
+    const auto clover = gauge::clover(exec, links);
+    const gauge::Action deep({{{0, 0, 0, 3, 3, 7, 7, 7, 4, 4}, 1}, {{6, 6, 6, 5, 1, 1, 1, 2}, 1}});
+    GaugeArray values{gauge::plaquettes(exec, links).temporal, gauge::rectangle(exec, links), gauge::link_trace(exec, links),
+                      gauge::action_value(exec, links, deep, 1e-4), clover.energy_density, clover.topological_charge};
+    for (int axis = 0; axis < 4; ++axis) {
+      const auto loop = gauge::polyakov_loop(exec, links, axis);
+      values.insert(values.end(), {loop.real(), loop.imag()});
+    }
+    return values;
+  }
+
+  const Exec exec{};
+  const gauge::Extents size{8, 8, 8, 10};
+  const ScratchFolder folder{world()};
+};
+
+TEST_F(GaugeChain, EverySplitGivesTheOneRankChainFlowAndObservables) {
+  const auto history = [&](const Distribution& distribution) {
+    Links links = hot(distribution);
+    const auto result = advance(links, 0);
+    gauge::Flow<double>(exec, links.lattice()).step(exec, links, 0.05);
+    GaugeArray values = measured(links);
+    values.push_back(result.delta_h / 1000);
+    return values;
+  };
+  const GaugeArray alone = history({});
+  for (const auto& split : splits()) EXPECT_LT(relative_error(history(split), alone), 1e-12);
+}
+
+TEST_F(GaugeChain, EverySplitWritesAndReadsTheOneRankFile) {
+  const Links alone = hot({});
+  const ScratchFolder own;
+  int turn = 0;
+  for (const auto& split : splits()) {
+    const gauge::Encoding encoding{static_cast<gauge::Format>(turn++ % 3)};
+    const auto checksum = gauge::write(exec, own.path(), alone, encoding).checksum;
+    EXPECT_EQ(gauge::write(exec, folder.path(), hot(split), encoding).checksum, checksum);
+    EXPECT_EQ(milc_array(gauge::read<double>(exec, folder.path())), milc_array(gauge::read<double>(exec, own.path())));
+    EXPECT_LT(relative_error(milc_array(gauge::read<double>(exec, folder.path(), {}, split)), milc_array(hot(split))), 1e-7);
+  }
+}
+
+TEST_F(GaugeChain, AFileSavedOnAllRanksResumesOnOneAndOnThree) {
+  Links links = hot(world());
+  advance(links, 0);
+  gauge::write(exec, folder.path(), links);
+  const auto next = advance(links, 1);
+  const GaugeArray expected = measured(links);
+  for (const int count : {1, 3}) {
+    on_first_ranks(count, [&](const Communicator& ranks) {
+      Links resumed = gauge::read<double>(exec, folder.path(), {}, ranks);
+      EXPECT_NEAR(advance(resumed, 1).delta_h, next.delta_h, 1e-9);
+      EXPECT_LT(relative_error(measured(resumed), expected), 1e-12);
+    });
+  }
+}
+
+TEST_F(GaugeChain, RanksShareASiteListAndEveryFault) {
+  namespace formula = reference::gauge;
+  const gauge::Extents small{2, 4, 2, 8};
+  const gauge::Encoding encoding{gauge::Format::milc, 32};
+  const GaugeArray array = formula::random_links(small, 1);
+  auto sites = formula::shuffled_sites(small);
+  const auto read = [&](const std::string& bytes) { return gauge::read<double>(exec, folder.holding(bytes), {}, world()); };
+  const std::string plain = formula::milc_file(small, array, encoding);
+  Links links = read(formula::milc_file(small, array, encoding, sites));
+  EXPECT_EQ(milc_array(links), milc_array(read(plain)));
+
+  sites[5] = sites[9];
+  EXPECT_TRUE(refuses([&] { read(formula::milc_file(small, array, encoding, sites)); }, {"site list"}));
+  std::string flipped = plain;
+  flipped.back() ^= 1;
+  EXPECT_TRUE(refuses([&] { read(flipped); }, {folder.path(), "checksum"}));
+  EXPECT_TRUE(refuses([&] { read(plain.substr(0, plain.size() - 1)); }, {"cut off"}));
+  EXPECT_TRUE(refuses([&] { gauge::write(exec, folder.path("no/folder"), links); }, {"no/folder"}));
+  const bool is_last = world().rank() == world().size() - 1;
+  EXPECT_TRUE(refuses([&] { gauge::write(exec, folder.path(), links, {.rows = is_last ? 4 : 3}); }, {"rows = 4"}));
+  EXPECT_TRUE(refuses([&] { gauge::Hmc<double>(exec, links.lattice(), gauge::wilson(), {.beta = is_last ? -1.0 : 6.0}); }, {"beta = -1"}));
+}
+
+}  // namespace
+}  // namespace lamina::test
