@@ -61,9 +61,13 @@ struct Backend {
   static constexpr int fourier_table_factors = is_device ? 49 : 31;  // odd: no bank conflicts
   /// In units of one particle-mode pair summed directly: a tile for one particle, and a launch.
   template <class Real>
-  static constexpr double fourier_tile_cost = !is_device ? 1.6 : sizeof(Real) == 4 ? 4.5 : 2.5;
+  static constexpr double fourier_tile_cost = !is_device          ? 1.6
+                                              : sizeof(Real) == 4 ? 4.5
+                                                                  : 2.5;
   template <class Real>
-  static constexpr double fourier_launch_cost = !is_device ? 5e4 : sizeof(Real) == 4 ? 2e7 : 6e6;
+  static constexpr double fourier_launch_cost = !is_device          ? 5e4
+                                                : sizeof(Real) == 4 ? 2e7
+                                                                    : 6e6;
 
   // lb
 
@@ -72,6 +76,12 @@ struct Backend {
   template <class Real>
   static constexpr int gauge_lanes = lanes<Real> < 8 ? lanes<Real> : 8;
   static constexpr int gauge_chunk_bytes = is_device ? 16 : 1;
+  static constexpr int gauge_team_packs = is_device ? 32 : 1;
+  static constexpr int gauge_filling_sites = is_device ? 32768 : 0;
+  /// The launch bound that leaves each thread so many 32-bit registers.
+  static constexpr int gauge_threads_with(int registers) {
+    return is_device ? 512 / registers * 128 : 1;
+  }
 };
 
 }  // namespace lamina::detail

@@ -25,17 +25,17 @@ struct LinkAccess {
   template <class V = Real>
   KOKKOS_FORCEINLINE_FUNCTION Matrix<V, 2> load_two_rows(const Site& site, int mu) const {
     Matrix<V, 2> link;
-    top.load(link.reals.data(), box.place(site), mu);
+    top.load(link.reals.data(), box.place(site, mu));
     return link;
   }
 
   template <class V = Real>
   KOKKOS_FORCEINLINE_FUNCTION Matrix<V> load(const Site& site, int mu) const {
     Matrix<V> link;
-    const Place place = box.place(site);
-    top.load(link.reals.data(), place, mu);
+    const Place place = box.place(site, mu);
+    top.load(link.reals.data(), place);
     if (bottom.data == nullptr) return complete(top_rows<2>(link));
-    bottom.load(link.reals.data() + 12, place, mu);
+    bottom.load(link.reals.data() + 12, place);
     return link;
   }
 
@@ -50,10 +50,10 @@ struct LinkAccess {
 
   template <class V>
   KOKKOS_FORCEINLINE_FUNCTION void store(const Site& site, int mu, const Matrix<V>& link) const {
-    const Place place = box.place(site);
+    const Place place = box.place(site, mu);
     const LaneRange lanes = lanes_within(site, block_width);
-    top.store(link.reals.data(), place, mu, lanes);
-    if (bottom.data != nullptr) bottom.store(link.reals.data() + 12, place, mu, lanes);
+    top.store(link.reals.data(), place, lanes);
+    if (bottom.data != nullptr) bottom.store(link.reals.data() + 12, place, lanes);
   }
 };
 
@@ -78,18 +78,18 @@ struct MomentumAccess {
   template <class V = Real>
   KOKKOS_FORCEINLINE_FUNCTION AntiHermitian<V> load(const Site& site, int mu) const {
     AntiHermitian<V> momentum;
-    const Place place = box.place(site);
-    head.load(momentum.reals.data(), place, mu);
-    tail.load(momentum.reals.data() + 8, place, mu);
+    const Place place = box.place(site, mu);
+    head.load(momentum.reals.data(), place);
+    tail.load(momentum.reals.data() + 8, place);
     return momentum;
   }
 
   template <class V>
   KOKKOS_FORCEINLINE_FUNCTION void store(const Site& site, int mu, const AntiHermitian<V>& momentum,
                                          const LaneRange& lanes) const {
-    const Place place = box.place(site);
-    head.store(momentum.reals.data(), place, mu, lanes);
-    tail.store(momentum.reals.data() + 8, place, mu, lanes);
+    const Place place = box.place(site, mu);
+    head.store(momentum.reals.data(), place, lanes);
+    tail.store(momentum.reals.data() + 8, place, lanes);
   }
 
   template <class V>

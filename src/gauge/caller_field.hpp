@@ -3,6 +3,8 @@
 // Finds each link in a caller's array.
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -12,11 +14,20 @@
 
 namespace lamina::gauge::detail {
 
-/// The entries of one link: [row][column][part] of a matrix, or [real] of a momentum.
+/// The reals of one link: [row][column][part] of a matrix, or [real] of a momentum.
 template <class T>
 struct Entries {
   T* data;
   Kokkos::Array<Index, 3> stride;
+
+  template <class Element>
+  KOKKOS_FORCEINLINE_FUNCTION Index offset_of(int real) const {
+    if constexpr (Element::size == 18) {
+      return real / 6 * stride[0] + real / 2 % 3 * stride[1] + real % 2 * stride[2];
+    } else {
+      return real * stride[0];
+    }
+  }
 };
 
 template <class T>
@@ -25,7 +36,8 @@ struct CallerLayout {
   bool is_run;
   Index first_site;
   Index sites;
-  int rows = 0;
+  /// Of one link.
+  int reals = 0;
   Kokkos::Array<Entries<T>, 4> directions{};
   Kokkos::Array<Index, 4> site_stride{};
 
@@ -90,7 +102,8 @@ CallerLayout<T> layout_of(CallerField<T> field, const char* argument, const Bloc
             std::span(array.extent).first(array.rank), "the extents must be one of ", shapes,
             is_run ? "" : ", or their product in a flat View");
     shapes = {*shape};
-    layout.rows = static_cast<int>(array.extent[first_entry]);
+    layout.reals = static_cast<int>(std::accumulate(
+        shapes[0].begin() + first_entry, shapes[0].end(), Index{1}, std::multiplies<>()));
     layout.site_stride[mu] = array.stride[0];
     layout.directions[mu] = {
         array.data + (is_qdp ? 0 : mu * array.stride[1]),

@@ -1,68 +1,31 @@
 #include <lamina/gauge/force.hpp>
 
-#include <bit>
+#include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 
-#include "gauge/force_kernel.hpp"
+#include "gauge/force_tasks.hpp"
 #include "gauge/link_field.hpp"
 #include "gauge/upload.hpp"
 
 namespace lamina::gauge {
 namespace detail {
 
-struct Tune {
-  int x = 16, y = 2, z = 2, t = 1, copies = 1, slab = 8, bound = 512;
-};
-inline Tune tune() {
-  Tune t;
-  if (const char* s = std::getenv("LG"))
-    std::sscanf(s, "%d,%d,%d,%d,%d,%d,%d", &t.x, &t.y, &t.z, &t.t, &t.copies, &t.slab, &t.bound);
-  return t;
-}
-
-inline Tiles choose_tiles(const Block& block, int reach, int workers, int width, bool is_device) {
-  Tune t = tune();
-  if (!is_device) t.x = t.y = t.z = t.t = 1;
-  Tiles tiles;
-  const int row_packs = ceil_div(swept_extent(block, 0), 2 * width);
-  const int along_x = ceil_div(row_packs, ceil_div(row_packs, t.x));
-  tiles.extent = {2 * width * along_x, t.y, t.z, t.t};
-  tiles.packs = along_x * t.y * t.z * t.t;
-  tiles.workers = is_device ? workers : 1;
-  tiles.reach = reach;
-  for (int axis = 0; axis < 4; ++axis)
-    tiles.counts[axis].divisor = ceil_div(swept_extent(block, axis), tiles.extent[axis]);
-  const int all = tiles.counts[2].divisor;
-  tiles.slabs = ceil_div(all, ceil_div(t.slab, t.z));
-  tiles.counts[2].divisor = ceil_div(all, tiles.slabs);
-  tiles.packs_along_x.divisor = along_x;
-  tiles.packs_in_tile.divisor = tiles.packs;
-  tiles.row_bits = {std::countr_zero(unsigned(t.y)), std::countr_zero(unsigned(t.z))};
-  return tiles;
-}
-
-template <Scheme TheScheme, class Real, class Space>
-void launch_force(const Space& exec, const ForceArguments<Real, Space>& arguments, int bound) {
-  using Kernel = ForceKernel<Real, Space, TheScheme>;
+template <class Work, class Real, class Space>
+void launch_force(const Space& exec, ForceArguments<Real, Space> arguments) {
+  using Sums = ForceSums<Real, Space>;
   static const std::string label = "lamina::gauge::force";
-  const Kernel kernel{arguments};
-  const Tiles& tiles = arguments.tiles;
-  const TeamShape shape{tiles.teams(), tiles.packs * tiles.workers,
-                        scratch_bytes<typename Kernel::Sums::Piece>(kernel.scratch_pieces())};
-  if constexpr (Backend<Space>::is_device && TheScheme != Scheme::non_unitary) {
-    if constexpr (sizeof(Real) == 4) {
-      if (bound == 1024) return for_each_team<1024, 1>(label, exec, shape, kernel);
-      if (bound == 768) return for_each_team<768, 1>(label, exec, shape, kernel);
-    } else {
-      if (bound == 384) return for_each_team<384, 1>(label, exec, shape, kernel);
-      if (bound == 256) return for_each_team<256, 1>(label, exec, shape, kernel);
-    }
-    for_each_team<512, 1>(label, exec, shape, kernel);
-  } else {
-    for_each_team<256, 1>(label, exec, shape, kernel);
-  }
+  if (arguments.region.packs == 0) return;
+  constexpr int most_threads = Backend<Space>::gauge_threads_with(Work::registers);
+  int& workers = arguments.schedule.workers;
+  workers = std::min(workers, most_threads / Sums::stride);
+  // Naming an occupancy makes Kokkos leave to the cache all memory that scratch does not need.
+  auto policy = Kokkos::Experimental::prefer(
+      light_weight(Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<most_threads, 1>>(
+          exec, ceil_div(arguments.region.packs, Sums::stride), Sums::stride * workers)),
+      Kokkos::Experimental::DesiredOccupancy(100));
+  policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<typename Sums::Piece>(
+                                 Sums::team_pieces(arguments.schedule.copies))));
+  Kokkos::parallel_for(label, policy, ForceSweep<Real, Space, Work>{arguments});
 }
 
 struct LineCoefficients {
@@ -101,15 +64,20 @@ class Force<Real, Space>::Plan {
     weigh(exec, 1);
 
     using Backend = detail::Backend<Space>;
+    // A small lattice fills a device only if rounds run side by side, each with its own sums. The
+    // whole lattice decides, so that the order of addition does not depend on the ranks.
+    constexpr Index most_copies = 16 / sizeof(Real);
+    const auto copies = static_cast<int>(
+        std::clamp<Index>(Backend::gauge_filling_sites / lattice.volume(), 1, most_copies));
     std::vector<detail::Task> tasks;
-    for (int mu = 0; mu <= all_directions; ++mu) {
-      const unsigned steps = mu == all_directions ? 0xFF : 1U << mu | 1U << opposite(mu);
-      schedules_[mu] = detail::schedule_tasks(tasks, plan_, steps,
-                                              Backend::is_device ? detail::tune().copies : 1);
-      tiles_[mu] = detail::choose_tiles(detail::Block(lattice), plan_.reach, schedules_[mu].workers,
-                                        Backend::template gauge_lanes<Real>, Backend::is_device);
+    for (const bool by_planes : {false, true}) {
+      for (int mu = 0; mu <= all_directions; ++mu) {
+        const unsigned steps = mu == all_directions ? 0xFF : 1U << mu | 1U << opposite(mu);
+        schedules_[by_planes][mu] = detail::schedule_tasks(tasks, plan_, steps, copies, by_planes);
+      }
     }
-    bound_ = detail::tune().bound;
+    regions_ = detail::regions_of(detail::Block(lattice), plan_.reach,
+                                  Backend::template gauge_lanes<Real>);
     tasks_ = detail::upload("lamina::gauge::force_tasks", exec, tasks);
     encode(exec, std::max(plan_.reach, detail::initial_halo_depth));
   }
@@ -138,18 +106,19 @@ class Force<Real, Space>::Plan {
     });
     auto& field = links.field();
     if (field.anisotropy != anisotropy_) weigh(exec, field.anisotropy);
-    if (!field.has_halo()) return sweep(exec, momenta, links, eb3, mu, detail::Part::all);
-
     field.start_exchange(exec, plan_.reach);
-    if (field.halo_depth() != halo_depth_) encode(exec, field.halo_depth());
-    sweep(exec, momenta, links, eb3, mu, detail::Part::interior);
+    if (field.has_halo() && field.halo_depth() != halo_depth_) encode(exec, field.halo_depth());
+    sweep(exec, momenta, links, eb3, mu, regions_.interior);
     field.finish_exchange(exec);
-    sweep(exec, momenta, links, eb3, mu, detail::Part::boundary);
+    for (const auto& region : regions_.boundary) sweep(exec, momenta, links, eb3, mu, region);
   }
 
   static constexpr const char* function = "lamina::gauge::Force::update";
 
  private:
+  template <Scheme TheScheme>
+  using PairWork = detail::PairWork<Real, Space, TheScheme>;
+
   void weigh(const Space& exec, double anisotropy) {
     detail::weigh_lines<Real>(exec, weights_.data(), lines_.data(), lines_.size(), anisotropy);
     anisotropy_ = anisotropy;
@@ -163,45 +132,41 @@ class Force<Real, Space>::Plan {
   }
 
   void sweep(const Space& exec, Momenta<Real, Space>& momenta, const Links<Real, Space>& links,
-             double eb3, int mu, detail::Part part) const {
+             double eb3, int mu, const detail::Region& region) const {
     const auto access = links.field().access();
     const detail::Position strides = detail::strides_of(access.box);
     detail::Position periods;
     for (int axis = 0; axis < 4; ++axis) periods[axis] = strides[axis] * access.box.extent[axis];
+    const bool by_planes = scheme(links) == Scheme::action && plan_.has_only_plaquettes;
     const detail::ForceArguments<Real, Space> arguments{
-        links.field().block,
-        access,
+        {access, strides, periods, program_.data(), weights_.data()},
         detail::MomentumAccess<Real, Space>(momenta),
-        program_.data(),
-        weights_.data(),
+        links.field().block,
+        region,
         tasks_.data(),
-        schedules_[mu],
-        tiles_[mu],
-        strides,
-        periods,
-        static_cast<Real>(eb3),
-        part};
+        schedules_[by_planes][mu],
+        static_cast<Real>(eb3)};
+    if (by_planes) return detail::launch_force<detail::PlaneWork<Real, Space>>(exec, arguments);
     switch (scheme(links)) {
       case Scheme::action:
-        return detail::launch_force<Scheme::action>(exec, arguments, bound_);
+        return detail::launch_force<PairWork<Scheme::action>>(exec, arguments);
       case Scheme::general:
-        return detail::launch_force<Scheme::general>(exec, arguments, bound_);
+        return detail::launch_force<PairWork<Scheme::general>>(exec, arguments);
       case Scheme::non_unitary:
-        return detail::launch_force<Scheme::non_unitary>(exec, arguments, bound_);
+        return detail::launch_force<PairWork<Scheme::non_unitary>>(exec, arguments);
     }
   }
 
   Lattice lattice_;
   detail::ForcePlan plan_;
-  std::array<detail::Schedule, all_directions + 1> schedules_;
-  std::array<detail::Tiles, all_directions + 1> tiles_;
+  std::array<std::array<detail::Schedule, all_directions + 1>, 2> schedules_;
+  detail::Regions regions_;
   detail::DeviceArray<detail::LineCoefficients, Space> lines_;
   detail::DeviceArray<detail::Weights<Real>, Space> weights_;
   detail::DeviceArray<detail::Task, Space> tasks_;
   detail::DeviceArray<detail::TwoLinks, Space> program_;
   double anisotropy_ = 1;
   int halo_depth_ = 0;
-  int bound_ = 0;
 };
 
 template <class Real, class Space>

@@ -67,6 +67,12 @@ bool is_balanced(const PlannedLine& line) {
   return std::abs(first - second) <= 4 * std::numeric_limits<double>::epsilon() * std::abs(first);
 }
 
+bool is_one_plaquette(const PlannedPair& pair) {
+  const auto [a, c] = pair.ends;
+  return axis_of(a) != axis_of(c) && pair.lines.size() == 1 &&
+         pair.lines[0].steps == Steps{c, opposite(a)};
+}
+
 }  // namespace
 
 ForcePlan plan_force(const PathTable& table) {
@@ -87,21 +93,8 @@ ForcePlan plan_force(const PathTable& table) {
     plan.is_gradient =
         plan.is_gradient && std::ranges::all_of(plan.pairs.back().lines, is_balanced);
   }
+  plan.has_only_plaquettes = std::ranges::all_of(plan.pairs, is_one_plaquette);
   return plan;
-}
-
-std::vector<std::vector<int>> rounds_of(const ForcePlan& plan, unsigned ends) {
-  std::vector<std::vector<int>> rounds;
-  // Pairs with equal a XOR c are disjoint. In this order the quadrants of a plane are neighbours.
-  for (const int difference : {1, 6, 2, 5, 3, 4, 7, 0}) {
-    std::vector<int> round;
-    for (int i = 0; i < std::ssize(plan.pairs); ++i) {
-      const auto [a, c] = plan.pairs[i].ends;
-      if ((a ^ c) == difference && (ends & (1U << a | 1U << c)) != 0) round.push_back(i);
-    }
-    if (!round.empty()) rounds.push_back(round);
-  }
-  return rounds;
 }
 
 }  // namespace lamina::gauge::detail

@@ -27,13 +27,10 @@ struct PlannedPair {
 struct ForcePlan {
   std::vector<PlannedPair> pairs;
   bool is_gradient = true;  // each line has one coefficient for both ends, as in any action
-  int reach = 1;            // the halo depth that the table needs
+  bool has_only_plaquettes = false;
+  int reach = 1;  // the halo depth that the table needs
 };
 
 ForcePlan plan_force(const PathTable& table);
-
-/// Indices into `plan.pairs`, in rounds. Pairs of one round have no end in common.
-/// `ends` has a bit for each step whose link is wanted.
-std::vector<std::vector<int>> rounds_of(const ForcePlan& plan, unsigned ends);
 
 }  // namespace lamina::gauge::detail

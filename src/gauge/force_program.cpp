@@ -17,8 +17,9 @@ void encode_step(TwoLinks& links, int which, const Box& box, Displacement& posit
     const int period = box.extent[axis];
     links.offsets[which][axis] = (stored[axis] % period + period) % period * strides[axis];
   }
-  links.code |= static_cast<std::uint32_t>(axis_of(step) + (is_backward(step) ? 4 : 0))
-                << 4 * which;
+  links.offsets[which][1] += axis_of(step);
+  if (is_backward(step))
+    links.flags |= which == 0 ? TwoLinks::first_is_adjoint : TwoLinks::second_is_adjoint;
 }
 
 void encode_line(std::vector<TwoLinks>& all, const Box& box, int first_end, const Steps& steps) {
@@ -26,7 +27,7 @@ void encode_line(std::vector<TwoLinks>& all, const Box& box, int first_end, cons
   advance(position, first_end);
   for (std::size_t i = 0; i < steps.size(); i += 2) {
     TwoLinks links{};
-    links.code =
+    links.flags =
         (i == 0 ? TwoLinks::starts_line : 0) | (i + 2 == steps.size() ? TwoLinks::ends_line : 0);
     for (int which = 0; which < 2; ++which)
       encode_step(links, which, box, position, steps[i + which]);
@@ -34,13 +35,15 @@ void encode_line(std::vector<TwoLinks>& all, const Box& box, int first_end, cons
   }
 }
 
-std::vector<Task> task_of_each_pair(const ForcePlan& plan) {
+std::vector<Task> task_of_each_pair(const ForcePlan& plan, bool by_planes) {
   std::vector<Task> tasks;
   std::uint32_t links = 0;
   std::uint32_t lines = 0;
   for (const PlannedPair& pair : plan.pairs) {
-    Task task{links, links, lines, {}};
+    Task task{links, links, lines, 0, {}};
     for (const PlannedLine& line : pair.lines) task.end_links += line.steps.size() / 2;
+    for (const int end : pair.ends) task.steps |= 1U << end | (by_planes ? 1U << opposite(end) : 0);
+    if (by_planes && is_backward(pair.ends[1])) task.steps = 0;
     links = task.end_links + 1;
     lines += pair.lines.size();
     tasks.push_back(task);
@@ -48,11 +51,26 @@ std::vector<Task> task_of_each_pair(const ForcePlan& plan) {
   return tasks;
 }
 
+/// Indices of the pairs that `steps` need, in rounds. Pairs of one round have no end in common.
+std::vector<std::vector<int>> rounds_of(const ForcePlan& plan, const std::vector<Task>& pair_tasks,
+                                        unsigned steps) {
+  std::vector<std::vector<int>> rounds;
+  // Pairs with equal a XOR c are disjoint. In this order the quadrants of a plane are neighbours.
+  for (const int difference : {1, 6, 2, 5, 3, 4, 7, 0}) {
+    std::vector<int> round;
+    for (int i = 0; i < std::ssize(plan.pairs); ++i) {
+      const auto [a, c] = plan.pairs[i].ends;
+      if ((a ^ c) == difference && (steps & pair_tasks[i].steps) != 0) round.push_back(i);
+    }
+    if (!round.empty()) rounds.push_back(round);
+  }
+  return rounds;
+}
+
 }  // namespace
 
 Position strides_of(const Box& box) {
-  return {1, 1, static_cast<std::uint32_t>(box.extent[1]),
-          static_cast<std::uint32_t>(box.extent[1] * box.extent[2])};
+  return {1, 4, 4U * box.extent[1], 4U * box.extent[1] * box.extent[2]};
 }
 
 std::vector<TwoLinks> encode_links(const ForcePlan& plan, const Box& box) {
@@ -70,10 +88,10 @@ std::vector<TwoLinks> encode_links(const ForcePlan& plan, const Box& box) {
   return all;
 }
 
-Schedule schedule_tasks(std::vector<Task>& tasks, const ForcePlan& plan, unsigned steps,
-                        int copies) {
-  const auto rounds = rounds_of(plan, steps);
-  const auto pair_tasks = task_of_each_pair(plan);
+Schedule schedule_tasks(std::vector<Task>& tasks, const ForcePlan& plan, unsigned steps, int copies,
+                        bool by_planes) {
+  const auto pair_tasks = task_of_each_pair(plan, by_planes);
+  const auto rounds = rounds_of(plan, pair_tasks, steps);
   Schedule schedule;
   schedule.steps = steps;
   schedule.copies = std::clamp(static_cast<int>(rounds.size()), 1, copies);

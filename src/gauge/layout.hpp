@@ -12,8 +12,11 @@
 namespace lamina::gauge::detail {
 
 struct Place {
+  /// Counts the four directions of each lattice row.
   std::uint32_t row;
   std::uint32_t x;
+
+  KOKKOS_FORCEINLINE_FUNCTION Place of_direction(int mu) const { return {row + mu, x}; }
 };
 
 /// The stored sites: the block and its halo, with rows of even length.
@@ -31,10 +34,11 @@ struct Box {
 
   Index volume() const { return Index{extent[0]} * extent[1] * extent[2] * extent[3]; }
 
-  KOKKOS_FORCEINLINE_FUNCTION Place place(const Site& site) const {
+  KOKKOS_FORCEINLINE_FUNCTION Place place(const Site& site, int mu = 0) const {
     const int row =
         site[1] + halo[1] + extent[1] * (site[2] + halo[2] + extent[2] * (site[3] + halo[3]));
-    return {static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(site[0] + halo[0])};
+    return {4 * static_cast<std::uint32_t>(row) + mu,
+            static_cast<std::uint32_t>(site[0] + halo[0])};
   }
 };
 
@@ -71,8 +75,8 @@ struct Planes {
 
   /// Lanes that pass the end of the row continue at its start.
   template <class V>
-  KOKKOS_FORCEINLINE_FUNCTION void load(V* to, const Place& place, int mu) const {
-    const Real* from = address(place, mu);
+  KOKKOS_FORCEINLINE_FUNCTION void load(V* to, const Place& place) const {
+    const Real* from = address(place);
     if constexpr (width_v<V> == 1) {
       LAMINA_UNROLL
       for (int i = 0; i < Count; i += chunk) {
@@ -98,9 +102,9 @@ struct Planes {
 
   /// A scalar is stored whatever `lanes` says.
   template <class V>
-  KOKKOS_FORCEINLINE_FUNCTION void store(const V* from, const Place& place, int mu,
+  KOKKOS_FORCEINLINE_FUNCTION void store(const V* from, const Place& place,
                                          [[maybe_unused]] const LaneRange& lanes = {0, 1}) const {
-    Real* to = address(place, mu);
+    Real* to = address(place);
     if constexpr (width_v<V> == 1) {
       LAMINA_UNROLL
       for (int i = 0; i < Count; i += chunk) {
@@ -127,10 +131,9 @@ struct Planes {
     return static_cast<int>(row_length / 2 - place.x / 2);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Real* address(const Place& place, int mu) const {
-    const std::uint32_t plane = 4 * place.row + mu;
+  KOKKOS_FORCEINLINE_FUNCTION Real* address(const Place& place) const {
     const std::uint32_t within = place.x % 2 * (row_length / 2) + place.x / 2;
-    return data + (std::size_t{plane} * (Count / chunk * row_length) + within) * chunk;
+    return data + (std::size_t{place.row} * (Count / chunk * row_length) + within) * chunk;
   }
 };
 

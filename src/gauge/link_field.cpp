@@ -17,20 +17,21 @@ struct HaloCopy {
   bool is_packing;
 
   KOKKOS_FUNCTION void operator()(Index i) const {
-    const Place slot{static_cast<std::uint32_t>(i / (4 * halo_row_length)),
+    const Place slot{static_cast<std::uint32_t>(i / halo_row_length),
                      static_cast<std::uint32_t>(i % halo_row_length)};
-    const int mu = static_cast<int>(i / halo_row_length % 4);
-    const Place place = places[Index{slot.row} * halo_row_length + slot.x];
+
+    const Place place =
+        places[Index{slot.row / 4} * halo_row_length + slot.x].of_direction(slot.row % 4);
     if (place.x == unused_slot) return;
     Kokkos::Array<Real, 6 * Rows> link;
     if (is_packing) {
-      links.top.load(link.data(), place, mu);
-      if constexpr (Rows == 3) links.bottom.load(link.data() + 12, place, mu);
-      buffer.store(link.data(), slot, mu);
+      links.top.load(link.data(), place);
+      if constexpr (Rows == 3) links.bottom.load(link.data() + 12, place);
+      buffer.store(link.data(), slot);
     } else {
-      buffer.load(link.data(), slot, mu);
-      links.top.store(link.data(), place, mu);
-      if constexpr (Rows == 3) links.bottom.store(link.data() + 12, place, mu);
+      buffer.load(link.data(), slot);
+      links.top.store(link.data(), place);
+      if constexpr (Rows == 3) links.bottom.store(link.data() + 12, place);
     }
   }
 };
@@ -101,7 +102,10 @@ class Halo {
 
 template <class Real, class Space>
 LinkField<Real, Space>::LinkField(const Space& exec, const Lattice& sites, Storage reals)
-    : lattice(sites), block(sites), storage(reals) {
+    : lattice(sites),
+      block(sites),
+      storage(reals),
+      excess_distance(Kokkos::view_alloc(exec, "lamina::gauge::excess_distance")) {
   allocate_links(exec, initial_halo_depth);
 }
 

@@ -35,6 +35,8 @@ class LinkField {
   bool is_unitary = true;
   /// The largest distance from SU(3) in the runs imported since the last finish_import.
   double distance_of_runs = 0;
+  /// Where an import notes links that are not unitary. Zero between calls.
+  const Kokkos::View<std::uint64_t, typename Space::memory_space> excess_distance;
 
   /// Reads and writes the links as stored. A halo exchange may move them, so take this afterwards.
   LinkAccess<Real, Space> access() const;

@@ -26,12 +26,6 @@ KOKKOS_FORCEINLINE_FUNCTION Matrix<Real> projected_to_su3(const Matrix<Real>& li
   return reunitarized(reunitarized(link));
 }
 
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION T& matrix_entry(const Entries<T>& entries, int i) {
-  return entries
-      .data[i / 6 * entries.stride[0] + i / 2 % 3 * entries.stride[1] + i % 2 * entries.stride[2]];
-}
-
 template <class Real, class Space>
 struct ImportLinks {
   LinkAccess<Real, Space> to;
@@ -39,41 +33,43 @@ struct ImportLinks {
   Convention convention;
   Projection projection;
   bool writes;
+  /// The bits of the largest distance from SU(3) beyond the bound; they sort as the numbers do.
+  std::uint64_t* excess;
 
-  KOKKOS_FUNCTION void operator()(Index i, Real& largest) const {
+  KOKKOS_FUNCTION void operator()(Index i) const {
     const auto link = from.link(i);
     const auto factor =
         static_cast<Real>(convention_divisor(convention, from.block, link.site, link.mu));
+    const auto entry = [&link](int k) {
+      return link.entries.data[link.entries.template offset_of<Matrix<Real>>(k)];
+    };
     Matrix<Real> matrix;
     LAMINA_UNROLL
-    for (int k = 0; k < 12; ++k) matrix.reals[k] = factor * matrix_entry(link.entries, k);
-    if (from.rows == 2) {
+    for (int k = 0; k < 12; ++k) matrix.reals[k] = factor * entry(k);
+    if (from.reals == 12) {
       matrix = complete(top_rows<2>(matrix));
     } else {
       LAMINA_UNROLL
-      for (int k = 12; k < 18; ++k) matrix.reals[k] = factor * matrix_entry(link.entries, k);
+      for (int k = 12; k < 18; ++k) matrix.reals[k] = factor * entry(k);
     }
     if (projection == Projection::reunitarize) matrix = projected_to_su3(matrix);
-    largest = Kokkos::max(largest, distance_from_su3(matrix));
     if (writes) to.store(link.site, link.mu, matrix);
+    const double distance = distance_from_su3(matrix);
+    if (distance <= unitarity_bound<Real>) return;
+    const auto bits = Kokkos::bit_cast<std::uint64_t>(distance);
+    if (bits > Kokkos::atomic_load(excess)) Kokkos::atomic_max(excess, bits);
   }
 };
 
 template <class Real, class Space>
-struct ExportLinks {
-  CallerLayout<Real> to;
-  LinkAccess<Real, Space> from;
+struct LinkToExport {
+  LinkAccess<Real, Space> links;
   Convention convention;
 
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    const auto link = to.link(i);
-    const auto factor =
-        static_cast<Real>(1 / convention_divisor(convention, to.block, link.site, link.mu));
-    const auto matrix = from.load(link.site, link.mu);
-    LAMINA_UNROLL
-    for (int k = 0; k < 18; ++k) {
-      if (k < 6 * to.rows) matrix_entry(link.entries, k) = factor * matrix.reals[k];
-    }
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<Real> operator()(const Block& block, const Site& site,
+                                                      int mu) const {
+    return scaled(static_cast<Real>(1 / convention_divisor(convention, block, site, mu)),
+                  links.load(site, mu));
   }
 };
 
@@ -88,16 +84,6 @@ struct MeasureLinks {
       largest = Kokkos::max(largest, distance_from_su3(links.load(site, mu)));
   }
 };
-
-/// The largest value that `body` finds on this rank, or 0. Waits.
-template <class Real, class Space, class Body>
-double largest_of(const char* label, const Space& exec, Index count, const Body& body) {
-  Real largest = 0;
-  Kokkos::parallel_reduce(
-      label, light_weight(Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(exec, 0, count)),
-      body, Kokkos::Max<Real>(largest));
-  return largest > 0 ? largest : 0;
-}
 
 template <class Real, class Space>
 void set_to_identity(const Space& exec, const LinkAccess<Real, Space>& links, const Block& block) {

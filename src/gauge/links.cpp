@@ -1,10 +1,12 @@
 #include <lamina/gauge/links.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <optional>
 #include <utility>
 
+#include "gauge/export.hpp"
 #include "gauge/link_field.hpp"
 #include "gauge/link_kernels.hpp"
 
@@ -88,9 +90,15 @@ void Links<Real, Space>::import_field(const Space& exec,
                                       const Convention& convention, Projection projection) {
   const auto layout = link_layout(lattice(), from, convention);
   const auto sweep = [&](bool writes) {
-    return detail::largest_of<Real>(
-        "lamina::gauge::import_links", exec, layout.links(),
-        detail::ImportLinks<Real, Space>{field_->access(), layout, convention, projection, writes});
+    const auto& excess = field_->excess_distance;
+    detail::for_each("lamina::gauge::import_links", exec, layout.links(),
+                     detail::ImportLinks<Real, Space>{field_->access(), layout, convention,
+                                                      projection, writes, excess.data()});
+    std::uint64_t bits = 0;
+    Kokkos::deep_copy(exec, bits, excess);
+    exec.fence("lamina::gauge::import_links");
+    if (bits != 0) Kokkos::deep_copy(exec, excess, 0);
+    return std::bit_cast<double>(bits);
   };
   if (layout.is_run) {
     field_->distance_of_runs = std::max(field_->distance_of_runs, sweep(true));
@@ -120,8 +128,8 @@ template <class Real, class Space>
 void Links<Real, Space>::export_field(const Space& exec, const detail::CallerField<Real>& to,
                                       const Convention& convention) const {
   const auto layout = link_layout(lattice(), to, convention);
-  detail::for_each("lamina::gauge::export_links", exec, layout.links(),
-                   detail::ExportLinks<Real, Space>{layout, field_->access(), convention});
+  detail::export_elements("lamina::gauge::export_links", exec, layout,
+                          detail::LinkToExport<Real, Space>{field_->access(), convention});
 }
 
 template <class Real, class Space>
@@ -145,10 +153,12 @@ void Links<Real, Space>::reunitarize(const Space& exec) {
 
 template <class Real, class Space>
 double Links<Real, Space>::distance_from_su3(const Space& exec) const {
-  return largest_over_ranks(
-      lattice(),
-      detail::largest_of<Real>("lamina::gauge::measure_links", exec, field_->block.volume(),
-                               detail::MeasureLinks<Real, Space>{field_->block, field_->access()}));
+  Real largest = 0;
+  Kokkos::parallel_reduce("lamina::gauge::measure_links",
+                          Kokkos::RangePolicy<Space>(exec, 0, field_->block.volume()),
+                          detail::MeasureLinks<Real, Space>{field_->block, field_->access()},
+                          Kokkos::Max<Real>(largest));
+  return largest_over_ranks(lattice(), largest);
 }
 
 #define LAMINA_INSTANTIATE(Space) LAMINA_GAUGE_INSTANTIATE(Links, Space)

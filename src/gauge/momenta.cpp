@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "gauge/caller_field.hpp"
+#include "gauge/export.hpp"
 #include "gauge/link_field.hpp"
 
 namespace lamina::gauge {
@@ -30,17 +30,14 @@ void import_momenta(const Space& exec, const MomentumAccess<Real, Space>& to,
 }
 
 template <class Real, class Space>
-void export_momenta(const Space& exec, const CallerLayout<Real>& to,
-                    const MomentumAccess<Real, Space>& from) {
-  for_each(
-      "lamina::gauge::export_momenta", exec, to.links(), KOKKOS_LAMBDA(Index i) {
-        const auto link = to.link(i);
-        const auto momentum = from.load(link.site, link.mu);
-        for (int k = 0; k < 9; ++k)
-          link.entries.data[k * link.entries.stride[0]] = momentum.reals[k];
-        link.entries.data[9 * link.entries.stride[0]] = 0;
-      });
-}
+struct MomentumToExport {
+  MomentumAccess<Real, Space> momenta;
+
+  KOKKOS_FORCEINLINE_FUNCTION AntiHermitian<Real> operator()(const Block& /*block*/,
+                                                             const Site& site, int mu) const {
+    return momenta.load(site, mu);
+  }
+};
 
 /// Copies `count` reals, a multiple of the margin, or writes zeros if `from` is null.
 template <class Real, class Space>
@@ -85,8 +82,9 @@ void Momenta<Real, Space>::import_field(const Space& exec,
 template <class Real, class Space>
 void Momenta<Real, Space>::export_field(const Space& exec,
                                         const detail::CallerField<Real>& to) const {
-  detail::export_momenta(exec, detail::momentum_layout(lattice_, to),
-                         detail::MomentumAccess<Real, Space>(*this));
+  detail::export_elements(
+      "lamina::gauge::export_momenta", exec, detail::momentum_layout(lattice_, to),
+      detail::MomentumToExport<Real, Space>{detail::MomentumAccess<Real, Space>(*this)});
 }
 
 #define LAMINA_INSTANTIATE(Space) LAMINA_GAUGE_INSTANTIATE(Momenta, Space)
