@@ -145,7 +145,7 @@ struct OrderedSumKernel {
     if (chunks > 1) {
       if (thread == 0) partials[slot * chunks + chunk] = total;
       if (!is_last_team(team, counters + slot, chunks)) return;
-      const PlainTerms<Partial, sizeof(Value) <= 16 ? 4 : 1> totals{{partials + slot * chunks}};
+      const PlainTerms<Partial, sizeof(Value) <= 16 ? 8 : 1> totals{{partials + slot * chunks}};
       total = team_sum(team, scratch, thread_sum(totals, batch, thread, 0, chunks));
     }
     if (thread == 0) store(batch, total);
@@ -170,7 +170,7 @@ void launch_ordered_sums(const std::string& label, const Space& exec,
   using Kernel = OrderedSumKernel<Space, Terms, Store>;
   using Value = typename Terms::Value;
   constexpr Index capacity = Workspace<Space>::partial_bytes / sizeof(Value);
-  constexpr Index max_chunks = std::min<Index>(8192, capacity);
+  constexpr Index max_chunks = std::min<Index>(32768, capacity);
   // Short arrays get enough chunks to fill a GPU; longer ones first make the trees a small cost.
   const Index rows = ceil_div(count, Terms::row_length);
   const Index unit = Terms::min_chunk_rows * (rows * batches > 512 ? 2 : 1);
