@@ -76,8 +76,8 @@ struct VectorTerms {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_run(Value* sums, Index /*batch*/, Index first) const {
-    const auto a = load_wide<run>(x.data + first);
-    const auto b = IsDot ? load_wide<run>(y.data + first) : a;
+    const auto a = load_streaming(x.data + first);
+    const auto b = IsDot ? load_streaming(y.data + first) : a;
     LAMINA_UNROLL
     for (int i = 0; i < run; ++i) add_term(sums[i], a.element[i], b.element[i]);
   }
