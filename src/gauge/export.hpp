@@ -27,22 +27,35 @@ struct ExportElements {
     for (int j = team.team_rank(); j < count; j += team.team_size()) {
       const auto link = to.link(first + j);
       const Element element = source(to.block, link.site, link.mu);
+      if (team.team_size() == 1) {
+        write_alone(link.entries, element);
+        continue;
+      }
       starts[j] = link.entries.data;
       LAMINA_UNROLL
       for (int k = 0; k < Element::size; ++k) staged[j * slots + k] = element.reals[k];
       staged[j * slots + Element::size] = 0;  // a momentum's pad
     }
+    if (team.team_size() == 1) return;
     team.team_barrier();
 
     // Every fourth link has the same direction, and so the same strides.
     const int group = team.team_rank() / sharers;
     const int groups = team.team_size() / sharers;
-    for (int mu = group % 4; mu < 4; mu += groups) {
-      for (int k = team.team_rank() % sharers; k < to.reals; k += sharers) {
-        const Index offset = to.directions[mu].template offset_of<Element>(k);
-        for (int j = group / 4 * 4 + mu; j < count; j += groups < 4 ? 4 : groups)
-          starts[j][offset] = staged[j * slots + k];
-      }
+    for (int k = team.team_rank() % sharers; k < to.reals; k += sharers) {
+      const Index offset = to.directions[group % 4].template offset_of<Element>(k);
+      for (int j = group; j < count; j += groups) starts[j][offset] = staged[j * slots + k];
+    }
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION void write_alone(const Entries<Real>& entries,
+                                               const Element& element) const {
+    LAMINA_UNROLL
+    for (int k = 0; k < slots; ++k) {
+      if (k < to.reals)
+        entries.data[entries.template offset_of<Element>(k)] =
+            k < Element::size ? element.reals[k % Element::size] : 0;
     }
   }
 };

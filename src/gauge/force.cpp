@@ -76,10 +76,13 @@ class Force<Real, Space>::Plan {
         schedules_[by_planes][mu] = detail::schedule_tasks(tasks, plan_, steps, copies, by_planes);
       }
     }
-    regions_ = detail::regions_of(detail::Block(lattice), plan_.reach,
-                                  Backend::template gauge_lanes<Real>);
+    for (int axis = 0; axis < 4; ++axis) {
+      if (lattice.decomposition().is_exchanged(axis)) reach_ = std::max(reach_, plan_.reach[axis]);
+    }
+    regions_ =
+        detail::regions_of(detail::Block(lattice), reach_, Backend::template gauge_lanes<Real>);
     tasks_ = detail::upload("lamina::gauge::force_tasks", exec, tasks);
-    encode(exec, std::max(plan_.reach, detail::initial_halo_depth));
+    encode(exec, detail::initial_halo_depth);
   }
 
   Scheme scheme(const Links<Real, Space>& links) const {
@@ -106,7 +109,7 @@ class Force<Real, Space>::Plan {
     });
     auto& field = links.field();
     if (field.anisotropy != anisotropy_) weigh(exec, field.anisotropy);
-    field.start_exchange(exec, plan_.reach);
+    field.start_exchange(exec, reach_);
     if (field.has_halo() && field.halo_depth() != halo_depth_) encode(exec, field.halo_depth());
     sweep(exec, momenta, links, eb3, mu, regions_.interior);
     field.finish_exchange(exec);
@@ -166,7 +169,8 @@ class Force<Real, Space>::Plan {
   detail::DeviceArray<detail::Task, Space> tasks_;
   detail::DeviceArray<detail::TwoLinks, Space> program_;
   double anisotropy_ = 1;
-  int halo_depth_ = 0;
+  int reach_ = 0;       // the halo depth that the table needs
+  int halo_depth_ = 0;  // that of the links for which the program is encoded
 };
 
 template <class Real, class Space>

@@ -31,14 +31,13 @@ Steps prefixed(int first, Steps steps) {
   return steps;
 }
 
-int reach_of(const Steps& loop) {
+void widen_reach(std::array<int, 4>& reach, const Steps& loop) {
   Displacement position{};
-  int reach = 0;
   for (const int step : loop) {
     advance(position, step);
-    reach = std::max(reach, std::abs(position.at(axis_of(step))));
+    const int axis = axis_of(step);
+    reach.at(axis) = std::max(reach.at(axis), std::abs(position.at(axis)));
   }
-  return reach;
 }
 
 // Lines that use the same axes run at the same time, and so find each other's links in cache.
@@ -85,7 +84,7 @@ ForcePlan plan_force(const PathTable& table) {
       const Steps loop = prefixed(mu, path.steps);
       add_loop(pairs, loop, path.coefficient);
       add_loop(pairs, prefixed(opposite(mu), reversed(path.steps)), path.coefficient);
-      plan.reach = std::max(plan.reach, reach_of(loop));
+      widen_reach(plan.reach, loop);
     }
   }
   for (const auto& [ends, lines] : pairs) {

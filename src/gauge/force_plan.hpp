@@ -28,7 +28,7 @@ struct ForcePlan {
   std::vector<PlannedPair> pairs;
   bool is_gradient = true;  // each line has one coefficient for both ends, as in any action
   bool has_only_plaquettes = false;
-  int reach = 1;  // the halo depth that the table needs
+  std::array<int, 4> reach{1, 1, 1, 1};  // the halo depth that the table needs on each axis
 };
 
 ForcePlan plan_force(const PathTable& table);

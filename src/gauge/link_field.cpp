@@ -114,7 +114,13 @@ LinkField<Real, Space>::~LinkField() = default;
 
 template <class Real, class Space>
 void LinkField<Real, Space>::allocate_links(const Space& exec, int depth) {
-  const Index sites = Box(block, depth).volume();
+  const Box box(block, depth);
+  lattice.communicator().agree([&] {
+    require(1.0 * box.extent[0] * box.extent[1] * box.extent[2] * box.extent[3] <= 0x1p30,
+            "lamina::gauge::Links", "halo depth", depth, "the block ", lattice.local_extents(),
+            " with its halo must have at most 2^30 sites");
+  });
+  const Index sites = box.volume();
   const Index bottom = storage == Storage::reals18 ? Planes<Real, Space, 6>::size(sites) : 0;
   // Zeros, because idle lanes compute on whatever the margins and the halo hold.
   reals_ = decltype(reals_)(Kokkos::view_alloc(exec, "lamina::gauge::links"),

@@ -121,10 +121,53 @@ TEST(GaugeForce, HalosFilledByTheExchangeEqualTheFormula) {
   }
 }
 
+TEST(GaugeForce, OnlyExchangedAxesLimitTheReach) {
+  gauge::Steps far(402, 0);
+  std::fill(far.begin() + 201, far.end(), 7);
+  far[200] = 1;
+  far[401] = 6;
+  std::array<std::vector<gauge::Path>, 4> paths;
+  paths[0].push_back({gauge::Steps(far.begin() + 1, far.end()), 1});
+  const gauge::PathTable table(paths);
+  const Problem problem({2, 2, 2, 2}, {{}, {}, {1, 2, 3}});
+  problem.check<double>(table, problem.expected(table), Scheme::general, Storage::reals18);
+
+  const Problem enclosed({2, 2, 2, 2}, {{}, {}, {0, 1, 2, 3}});
+  const auto links = links_from<double>(enclosed.lattice, enclosed.links);
+  EXPECT_TRUE(refuses([&] { after_update(links, enclosed.momenta, table, eb3); },
+                      {"halo depth = 200", "2^30"}));
+}
+
+TEST(GaugeForce, PlaquettesMayHaveACoefficientForEachPlane) {
+  const gauge::Action action(
+      {{{0, 1, 7, 6}, 0.3}, {{4, 1, 3, 6}, -2}, {{2, 3, 5, 4}, 1.1}, {{7, 5, 0, 2}, 0.7}});
+  Problem({18, 2, 4, 2}).check_every_form(action.path_table(), Scheme::action);
+  Problem({4, 2, 4, 2}, {{}, {}, {0, 2}}).check_every_form(action.path_table(), Scheme::action);
+}
+
+TEST(GaugeForce, LargeLatticesEqualTheFormulaAtSampledLinks) {
+  const Problem problem({12, 10, 14, 12});
+  const auto& extents = problem.lattice.extents();
+  const auto links = links_from<float>(problem.lattice, problem.links);
+  for (const auto& table : {gauge::wilson().path_table(), three_classes().path_table()}) {
+    const auto result = after_update(links, problem.momenta, table, eb3);
+    auto expected = result;
+    for (std::size_t i = 0; i < 4 * plain::volume(extents); i += 211) {
+      const auto x = plain::point_of(extents, i / 4);
+      const int mu = static_cast<int>(i % 4);
+      plain::set_momentum(
+          expected, plain::link_index(extents, x, mu),
+          plain::updated_momentum(extents, problem.momenta, problem.links, table, eb3, x, mu));
+    }
+    EXPECT_LE(relative_error(result, expected), force_tolerance<float>);
+  }
+}
+
 TEST(GaugeForce, OneDirectionLeavesTheOthersAlone) {
   const Problem problem({4, 2, 4, 2});
   const auto links = links_from<double>(problem.lattice, problem.links);
-  for (const auto& table : {three_classes().path_table(), random_table(8, 3, 7)}) {
+  for (const auto& table :
+       {gauge::wilson().path_table(), three_classes().path_table(), random_table(8, 3, 7)}) {
     const auto all = problem.expected(table);
     gauge::Force<double> force(Exec(), problem.lattice, table);
     for (int mu = 0; mu < 4; ++mu) {
