@@ -101,9 +101,10 @@ class Force<Real, Space>::Plan {
     lattice_.communicator().agree([&] {
       detail::require_lattice(function, "momenta", momenta.lattice(), lattice_);
       detail::require_lattice(function, "links", links.lattice(), lattice_);
-      detail::require(links.is_unitary() || links.storage() == Storage::reals18, function,
-                      "links.is_unitary()", "false",
-                      "12-real links need finish_import or reunitarize after import_sites");
+      const bool is_whole = links.storage() == Storage::reals18 && !links.field().distance_of_runs;
+      detail::require(
+          links.is_unitary() || is_whole, function, "links.is_unitary()", "false",
+          "import_sites must be followed by a successful finish_import, or by reunitarize");
       detail::require(std::isfinite(eb3), function, "eb3", eb3, "must be finite");
       check_more();
     });

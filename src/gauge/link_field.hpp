@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 
 #include <lamina/gauge/links.hpp>
 
@@ -33,8 +34,8 @@ class LinkField {
   double anisotropy = 1;
   /// A kernel that writes links sets this, to the same value on every rank.
   bool is_unitary = true;
-  /// The largest distance from SU(3) in the runs imported since the last finish_import.
-  double distance_of_runs = 0;
+  /// Set while imported runs await finish_import: their largest distance from SU(3).
+  std::optional<double> distance_of_runs;
   /// Where an import notes links that are not unitary. Zero between calls.
   const Kokkos::View<std::uint64_t, typename Space::memory_space> excess_distance;
 

@@ -101,13 +101,13 @@ void Links<Real, Space>::import_field(const Space& exec,
     return std::bit_cast<double>(bits);
   };
   if (layout.is_run) {
-    field_->distance_of_runs = std::max(field_->distance_of_runs, sweep(true));
+    field_->distance_of_runs = std::max(field_->distance_of_runs.value_or(0), sweep(true));
     field_->is_unitary = false;
   } else {
     if (storage() == Storage::reals12)
       require_two_rows_suffice<Real>(from.function, largest_over_ranks(lattice(), sweep(false)));
     field_->is_unitary = largest_over_ranks(lattice(), sweep(true)) <= unitarity_bound<Real>;
-    field_->distance_of_runs = 0;
+    field_->distance_of_runs.reset();
   }
   field_->anisotropy = convention.anisotropy;
 }
@@ -116,7 +116,8 @@ template <class Real, class Space>
 void Links<Real, Space>::finish_import(const Space& exec) {
   field_->is_unitary = false;
   const double distance = distance_from_su3(exec);
-  const double of_runs = largest_over_ranks(lattice(), std::exchange(field_->distance_of_runs, 0));
+  const double of_runs =
+      largest_over_ranks(lattice(), std::exchange(field_->distance_of_runs, {}).value_or(0));
   // Only the runs saw the third rows that 12 reals drop.
   if (storage() == Storage::reals12)
     require_two_rows_suffice<Real>("lamina::gauge::Links::finish_import",
@@ -141,14 +142,14 @@ void Links<Real, Space>::copy_from(const Space& exec, const Links& other) {
   detail::copy_links(exec, field_->access(), other.field_->access(), field_->block);
   field_->is_unitary = other.is_unitary();
   field_->anisotropy = other.anisotropy();
-  field_->distance_of_runs = 0;
+  field_->distance_of_runs.reset();
 }
 
 template <class Real, class Space>
 void Links<Real, Space>::reunitarize(const Space& exec) {
   detail::reunitarize_links(exec, field_->access(), field_->block);
   field_->is_unitary = true;
-  field_->distance_of_runs = 0;
+  field_->distance_of_runs.reset();
 }
 
 template <class Real, class Space>

@@ -108,6 +108,11 @@ TEST(DistributedGaugeForce, AnErrorOnOneRankIsThrownOnAll) {
   EXPECT_TRUE(refuses(
       [&] { gauge::update_momenta(Exec(), momenta, links, gauge::wilson(), is_last ? NAN : 1); },
       {"eb3 = nan"}));
+  gauge::Links<double> unfinished(Exec(), lattice);
+  if (is_last) unfinished.import_sites(Exec(), Kokkos::View<double*****>("run", 1, 4, 3, 3, 2), 0);
+  EXPECT_TRUE(
+      refuses([&] { gauge::update_momenta(Exec(), momenta, unfinished, gauge::wilson(), 1); },
+              {"finish_import"}));
 }
 
 TEST(DistributedGaugeForce, NamesAGridThatFits) {
