@@ -34,8 +34,9 @@ struct Fields {
   static std::array<Flat<Real>, 4> quarters(const Flat<Real>& all) {
     const std::size_t size = all.size() / 4;
     std::array<Flat<Real>, 4> parts;
-    for (std::size_t mu = 0; mu < 4; ++mu)
+    for (std::size_t mu = 0; mu < 4; ++mu) {
       parts[mu] = Kokkos::subview(all, std::pair(mu * size, (mu + 1) * size));
+    }
     return parts;
   }
 

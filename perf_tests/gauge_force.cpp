@@ -62,9 +62,10 @@ void check_momenta(const ForceCase& work, const gauge::Lattice& lattice, const F
     plain_update(expected.data(), SeededLink{work.scale()}, to_point(lattice.extents()), x, mu,
                  paths.data(), work.paths, eb3);
     const Index first = 10 * (4 * index_of(rank, (x[0] + x[1] + x[2] + x[3]) % 2) + mu);
-    for (int k = 0; k < 9; ++k)
+    for (int k = 0; k < 9; ++k) {
       check(element(momenta.data(), first + k), expected[k],
             eb3 * (sizeof(Real) == 4 ? 2e-5 : 1e-13));
+    }
   }
 }
 
@@ -141,8 +142,9 @@ void add_forces() {
     cases.push_back({kind, hypercube(32), 48});
   }
   cases.push_back({"force_one_call", hypercube(8), 48});
-  for (const ForceCase& work : cases)
+  for (const ForceCase& work : cases) {
     add(work.name<Real>(), [work] { return prepare_force<Real>(work); });
+  }
 
   for (const int paths : {6, 48}) {
     const ForceCase work{"force", hypercube(16), paths};

@@ -53,9 +53,10 @@ struct ExportElements {
                                                const Element& element) const {
     LAMINA_UNROLL
     for (int k = 0; k < slots; ++k) {
-      if (k < to.reals)
+      if (k < to.reals) {
         entries.data[entries.template offset_of<Element>(k)] =
             k < Element::size ? element.reals[k % Element::size] : 0;
+      }
     }
   }
 };

@@ -39,8 +39,9 @@ void weigh_lines(const Space& exec, Weights<Real>* weights, const LineCoefficien
   for_each(
       "lamina::gauge::weigh_paths", exec, count, KOKKOS_LAMBDA(Index i) {
         const double factor = Kokkos::pow(anisotropy, static_cast<double>(-lines[i].spatial_links));
-        for (int end = 0; end < 2; ++end)
+        for (int end = 0; end < 2; ++end) {
           weights[i].element[end] = static_cast<Real>(factor * lines[i].values[end]);
+        }
       });
 }
 
@@ -55,8 +56,9 @@ class Force<Real, Space>::Plan {
       : lattice_(lattice), plan_(detail::plan_force(table)) {
     std::vector<detail::LineCoefficients> lines;
     for (const auto& pair : plan_.pairs) {
-      for (const auto& line : pair.lines)
+      for (const auto& line : pair.lines) {
         lines.push_back({{line.coefficients[0], line.coefficients[1]}, line.spatial_links});
+      }
     }
     lines_ = detail::upload("lamina::gauge::force_coefficients", exec, lines);
     weights_ = detail::allocate<detail::Weights<Real>>("lamina::gauge::force_weights", exec,

@@ -18,8 +18,9 @@ void encode_step(TwoLinks& links, int which, const Box& box, Displacement& posit
     links.offsets[which][axis] = (stored[axis] % period + period) % period * strides[axis];
   }
   links.offsets[which][1] += axis_of(step);
-  if (is_backward(step))
+  if (is_backward(step)) {
     links.flags |= which == 0 ? TwoLinks::first_is_adjoint : TwoLinks::second_is_adjoint;
+  }
 }
 
 void encode_line(std::vector<TwoLinks>& all, const Box& box, int first_end, const Steps& steps) {
@@ -29,8 +30,9 @@ void encode_line(std::vector<TwoLinks>& all, const Box& box, int first_end, cons
     TwoLinks links{};
     links.flags =
         (i == 0 ? TwoLinks::starts_line : 0) | (i + 2 == steps.size() ? TwoLinks::ends_line : 0);
-    for (int which = 0; which < 2; ++which)
+    for (int which = 0; which < 2; ++which) {
       encode_step(links, which, box, position, steps[i + which]);
+    }
     all.push_back(links);
   }
 }
@@ -99,8 +101,9 @@ Schedule schedule_tasks(std::vector<Task>& tasks, const ForcePlan& plan, unsigne
   for (int round = 0; round < std::ssize(rounds); ++round) {
     for (const int pair : rounds[round]) {
       Task task = pair_tasks[pair];
-      for (int which = 0; which < 2; ++which)
+      for (int which = 0; which < 2; ++which) {
         task.sums[which] = round % schedule.copies * 8 + plan.pairs[pair].ends[which];
+      }
       tasks.push_back(task);
     }
     const int phase = round / schedule.copies;

@@ -24,8 +24,9 @@ Region make_region(const Site& first, const Site& count, const Site& period) {
 
 Regions regions_of(const Block& block, int reach, int width) {
   Site period;
-  for (int axis = 0; axis < 4; ++axis)
+  for (int axis = 0; axis < 4; ++axis) {
     period[axis] = ceil_div(swept_extent(block, axis), axis == 0 ? 2 * width : 1);
+  }
 
   std::vector<Region> boundary;
   Site first{};

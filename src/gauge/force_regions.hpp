@@ -19,8 +19,9 @@ KOKKOS_FORCEINLINE_FUNCTION unsigned steps_to_update(const Site& site, const Blo
   unsigned steps = 0xFF;
   LAMINA_UNROLL
   for (int axis = 0; axis < 4; ++axis) {
-    if (site[axis] >= block.extent[axis])
+    if (site[axis] >= block.extent[axis]) {
       steps &= site[axis] < swept_extent(block, axis) ? 1U << opposite(axis) : 0;
+    }
   }
   return steps;
 }

@@ -109,9 +109,10 @@ struct ForceSweep : ForceArguments<Real, Space> {
     const unsigned steps = is_inside ? schedule.steps & steps_to_update(site, this->block) : 0;
     Position position;
     LAMINA_UNROLL
-    for (int axis = 0; axis < 4; ++axis)
+    for (int axis = 0; axis < 4; ++axis) {
       position[axis] =
           (site[axis] + this->inputs.links.box.halo[axis]) * this->inputs.strides[axis];
+    }
 
     for (int sum = worker; sum < 8 * schedule.copies; sum += schedule.workers) sums.clear(sum);
     for (int phase = 0; phase < schedule.phases; ++phase) {
@@ -148,8 +149,9 @@ struct ForceSweep : ForceArguments<Real, Space> {
     if (site[0] < 0) stored[0] += this->momenta.box.extent[0];
     auto momentum = traceless(this->momenta.template load<V>(stored, mu));
     auto force = sums.get(step);
-    for (int copy = 1; copy < this->schedule.copies; ++copy)
+    for (int copy = 1; copy < this->schedule.copies; ++copy) {
       add_scaled(force, Real{1}, sums.get(8 * copy + step));
+    }
     if (Work::sums_at_even_site && is_backward(step)) {
       force = transported(complete(this->inputs.links.template load_two_rows<V>(site, mu)), force);
     }

@@ -60,8 +60,9 @@ class PairWork {
       if ((flags & TwoLinks::ends_line) != 0) {
         const Matrix<V> whole = complete(line);
         LAMINA_UNROLL
-        for (int end = 0; end < weighted_sums; ++end)
+        for (int end = 0; end < weighted_sums; ++end) {
           add_scaled(lines[end], weight.element[end], whole);
+        }
         ++weights;
       }
     }
@@ -89,8 +90,9 @@ class PairWork {
                                                const Position& offsets) {
     Position at;
     LAMINA_UNROLL
-    for (int axis = 0; axis < 4; ++axis)
+    for (int axis = 0; axis < 4; ++axis) {
       at[axis] = Inputs::moved(position[axis], offsets[axis], inputs.periods[axis]);
+    }
     const Place place{at[1] + at[2] + at[3], at[0]};
     Link link;
     inputs.links.top.load(link.reals.data(), place);

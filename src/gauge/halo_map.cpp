@@ -58,8 +58,9 @@ void add_message(HaloSites& sites, const Lattice& lattice, const Box& box, int d
   sites.places.resize(ceil_div(sites.places.size(), halo_row_length) * halo_row_length,
                       {0, unused_slot});
   const int peer = coordinate == &Match::in_owner ? receiver : owner;
-  if (std::ssize(sites.places) > first)
+  if (std::ssize(sites.places) > first) {
     sites.messages.push_back({peer, first, std::ssize(sites.places) - first});
+  }
 }
 
 }  // namespace

@@ -161,8 +161,9 @@ void LinkField<Real, Space>::start_exchange(const Space& exec, int depth) {
 
 template <class Real, class Space>
 void LinkField<Real, Space>::finish_exchange(const Space& exec) {
-  if (exchange_in_flight_ != nullptr)
+  if (exchange_in_flight_ != nullptr) {
     std::exchange(exchange_in_flight_, nullptr)->finish(exec, reader());
+  }
 }
 
 #define LAMINA_INSTANTIATE(Space) LAMINA_GAUGE_INSTANTIATE(LinkField, Space)

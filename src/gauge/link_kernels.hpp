@@ -80,8 +80,9 @@ struct MeasureLinks {
 
   KOKKOS_FUNCTION void operator()(Index i, Real& largest) const {
     const Site site = block.site(i);
-    for (int mu = 0; mu < 4; ++mu)
+    for (int mu = 0; mu < 4; ++mu) {
       largest = Kokkos::max(largest, distance_from_su3(links.load(site, mu)));
+    }
   }
 };
 
@@ -99,8 +100,9 @@ void reunitarize_links(const Space& exec, const LinkAccess<Real, Space>& links,
                        const Block& block) {
   for_each_site<Real>(
       "lamina::gauge::reunitarize", exec, block, KOKKOS_LAMBDA(const Site& site) {
-        for (int mu = 0; mu < 4; ++mu)
+        for (int mu = 0; mu < 4; ++mu) {
           links.store(site, mu, projected_to_su3(complete(links.load_two_rows(site, mu))));
+        }
       });
 }
 

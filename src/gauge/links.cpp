@@ -104,8 +104,9 @@ void Links<Real, Space>::import_field(const Space& exec,
     field_->distance_of_runs = std::max(field_->distance_of_runs.value_or(0), sweep(true));
     field_->is_unitary = false;
   } else {
-    if (storage() == Storage::reals12)
+    if (storage() == Storage::reals12) {
       require_two_rows_suffice<Real>(from.function, largest_over_ranks(lattice(), sweep(false)));
+    }
     field_->is_unitary = largest_over_ranks(lattice(), sweep(true)) <= unitarity_bound<Real>;
     field_->distance_of_runs.reset();
   }
@@ -119,9 +120,10 @@ void Links<Real, Space>::finish_import(const Space& exec) {
   const double of_runs =
       largest_over_ranks(lattice(), std::exchange(field_->distance_of_runs, {}).value_or(0));
   // Only the runs saw the third rows that 12 reals drop.
-  if (storage() == Storage::reals12)
+  if (storage() == Storage::reals12) {
     require_two_rows_suffice<Real>("lamina::gauge::Links::finish_import",
                                    std::max(distance, of_runs));
+  }
   field_->is_unitary = distance <= unitarity_bound<Real>;
 }
 

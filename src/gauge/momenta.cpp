@@ -23,8 +23,9 @@ void import_momenta(const Space& exec, const MomentumAccess<Real, Space>& to,
       "lamina::gauge::import_momenta", exec, from.links(), KOKKOS_LAMBDA(Index i) {
         const auto link = from.link(i);
         AntiHermitian<Real> momentum;
-        for (int k = 0; k < 9; ++k)
+        for (int k = 0; k < 9; ++k) {
           momentum.reals[k] = link.entries.data[k * link.entries.stride[0]];
+        }
         to.store(link.site, link.mu, momentum);
       });
 }

@@ -64,10 +64,12 @@ struct Block {
   KOKKOS_FORCEINLINE_FUNCTION Site neighbour(Site from, int step) const {
     LAMINA_UNROLL
     for (int axis = 0; axis < 4; ++axis) {
-      if (step == axis)
+      if (step == axis) {
         from[axis] = !has_halo[axis] && from[axis] + 1 == extent[axis] ? 0 : from[axis] + 1;
-      if (step == opposite(axis))
+      }
+      if (step == opposite(axis)) {
         from[axis] = (!has_halo[axis] && from[axis] == 0 ? extent[axis] : from[axis]) - 1;
+      }
     }
     return from;
   }

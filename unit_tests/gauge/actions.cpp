@@ -27,8 +27,9 @@ Coefficients standard_paths(int mu, double c0, double c1, double c2) {
     all[{a, a, back, minus_a, minus_a}] = all[{mu, a, back, back, minus_a}] =
         all[{a, back, back, minus_a, mu}] = c1;
     for (int b = 0; b < 8; ++b) {
-      if (gauge::axis_of(b) != mu && gauge::axis_of(b) != gauge::axis_of(a))
+      if (gauge::axis_of(b) != mu && gauge::axis_of(b) != gauge::axis_of(a)) {
         all[{a, b, back, minus_a, opposite(b)}] = c2;
+      }
     }
   }
   std::erase_if(all, [](const auto& entry) { return entry.second == 0; });
@@ -42,8 +43,9 @@ void expect_action(const gauge::Action& action, std::size_t loops, double c0, do
   for (int mu = 0; mu < 4; ++mu) {
     const auto expected = standard_paths(mu, c0, c1, c2);
     ASSERT_EQ(table.paths(mu).size(), expected.size());
-    for (const auto& [steps, coefficient] : coefficients_of(table, mu))
+    for (const auto& [steps, coefficient] : coefficients_of(table, mu)) {
       EXPECT_NEAR(coefficient, expected.at(steps), 1e-9);
+    }
   }
 }
 

@@ -87,8 +87,9 @@ TEST(GaugeForce, OneChangedCoefficientIsNoAction) {
 }
 
 TEST(GaugeForce, AnyClosedPathsEqualTheFormula) {
-  for (unsigned seed = 0; seed < 4; ++seed)
+  for (unsigned seed = 0; seed < 4; ++seed) {
     Problem({4, 2, 6, 2}).check_every_form(random_table(12, 5, seed), Scheme::general);
+  }
 }
 
 TEST(GaugeForce, PathsMayWrapRoundTheLatticeTwice) {

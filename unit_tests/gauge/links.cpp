@@ -36,8 +36,9 @@ GaugeArray with_convention(GaugeArray links, const gauge::Convention& convention
 GaugeArray every(const GaugeArray& values, std::size_t first, std::size_t kept,
                  std::size_t period) {
   GaugeArray result;
-  for (std::size_t i = first; i < values.size(); i += period)
+  for (std::size_t i = first; i < values.size(); i += period) {
     result.insert(result.end(), &values[i], &values[i] + kept);
+  }
   return result;
 }
 
@@ -74,8 +75,9 @@ TEST(GaugeSu3, AgreesWithPlainComplexArithmetic) {
 TEST(GaugeLinks, StartAsTheIdentityAndMomentaAsZero) {
   GaugeArray expected(72 * sites);
   for (std::size_t i = 0; i < 4 * sites; ++i) plain::set_link(expected, i, plain::unit);
-  for (const auto storage : storages)
+  for (const auto storage : storages) {
     EXPECT_EQ(milc_array(gauge::Links<float>(Exec(), lattice(), storage)), expected);
+  }
   EXPECT_EQ(milc_array(gauge::Momenta<float>(Exec(), lattice())), GaugeArray(40 * sites));
 }
 
@@ -230,8 +232,9 @@ TEST(GaugeMomenta, PassThroughBothOrdersAndCopies) {
   std::array<Kokkos::View<double**, Kokkos::LayoutRight>, 4> directions;
   for (auto& view : directions) view = to_view<double**>(padded, sites, 10);
   momenta.export_qdp(Exec(), directions);
-  for (int mu = 0; mu < 4; ++mu)
+  for (int mu = 0; mu < 4; ++mu) {
     EXPECT_EQ(to_vector(directions[mu]), every(array, 10 * mu, 10, 40));
+  }
 
   momenta.set_zero(Exec());
   EXPECT_EQ(milc_array(momenta), GaugeArray(array.size()));

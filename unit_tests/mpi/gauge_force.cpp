@@ -28,8 +28,9 @@ std::vector<std::vector<int>> every_grid() {
   for (std::size_t i = 0; i < 256; ++i) {
     auto grid = plain::point_of({4, 4, 4, 4}, i);
     for (int& parts : grid) ++parts;
-    if (static_cast<int>(plain::volume(grid)) == world().size())
+    if (static_cast<int>(plain::volume(grid)) == world().size()) {
       grids.emplace_back(grid.begin(), grid.end());
+    }
   }
   return grids;
 }

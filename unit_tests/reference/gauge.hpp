@@ -75,8 +75,9 @@ inline Point moved(const Point& extents, Point x, int step) {
 
 inline Matrix link_at(const Array& links, std::size_t index) {
   Matrix u;
-  for (std::size_t i = 0; i < 9; ++i)
+  for (std::size_t i = 0; i < 9; ++i) {
     u[i] = {links[18 * index + 2 * i], links[18 * index + 2 * i + 1]};
+  }
   return u;
 }
 
@@ -172,8 +173,9 @@ inline Matrix random_su3(std::mt19937_64& generator) {
     for (int k = 0; k < 3; ++k) u[3 + k] -= overlap * u[k];
     normalise(3);
   }
-  for (int k = 0; k < 3; ++k)
+  for (int k = 0; k < 3; ++k) {
     u[6 + k] = std::conj(u[(k + 1) % 3] * u[3 + (k + 2) % 3] - u[(k + 2) % 3] * u[3 + (k + 1) % 3]);
+  }
   return u;
 }
 
@@ -189,8 +191,9 @@ inline Array random_momenta(const Point& extents, unsigned seed) {
   std::mt19937_64 generator(seed);
   std::uniform_real_distribution<double> uniform(-1, 1);
   Array momenta(40 * volume(extents));
-  for (std::size_t i = 0; i < momenta.size(); ++i)
+  for (std::size_t i = 0; i < momenta.size(); ++i) {
     momenta[i] = i % 10 == 9 ? 0 : uniform(generator);
+  }
   return momenta;
 }
 

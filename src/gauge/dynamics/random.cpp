@@ -94,7 +94,7 @@ void hot_start(const Space& exec, Links<Real, Space>& links, std::uint64_t seed)
       detail::DrawLink<Real, Space>{field.access(),
                                     {field.block, seed, 0, detail::hot_start_draws}});
   field.is_unitary = true;
-  field.distance_of_runs = 0;
+  field.distance_of_runs.reset();
 }
 
 template <class Real, class Space>
