@@ -1,0 +1,63 @@
+// What goes into a Fluid and what comes out of it, in lattice units.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include <lamina/lb/box.hpp>
+#include <lamina/lb/shear.hpp>
+
+namespace lamina::lb {
+
+enum class Storage {
+  /// Populations are stored in the precision of the arithmetic.
+  full,
+  /// A Fluid<float> stores them in 16 bits: faster and smaller, but less accurate.
+  half
+};
+
+struct Parameters {
+  /// Kinematic viscosity. It has no default.
+  double viscosity = 0;
+  Shear shear{};
+  /// Displacement of the image above the box at the start.
+  double offset = 0;
+  Axis flow = Axis::x;
+  Axis gradient = Axis::y;
+  /// Force density on every node.
+  std::array<double, 3> force{};
+  /// Thermal energy; 0 turns the fluctuations off.
+  double kT = 0;
+  std::uint64_t seed = 0;
+  /// Density of the fluid at rest. Populations are stored as deviations from that state.
+  double density = 1;
+  Storage storage = Storage::full;
+};
+
+/// The part of a checkpoint that is not populations. Plain data, the same on every rank.
+struct State {
+  Index step = 0;
+  double offset = 0;
+  std::uint64_t seed = 0;
+  /// The step at which the current shear protocol was set.
+  Index shear_start = 0;
+  /// The density from which the populations deviate.
+  double density = 1;
+};
+
+using Stress = std::array<std::array<double, 3>, 3>;
+
+struct Totals {
+  double mass = 0;
+  std::array<double, 3> momentum{};
+  /// The viscous stress, averaged over the nodes.
+  Stress stress{};
+};
+
+struct PlaneAverage {
+  double density = 0;
+  std::array<double, 3> velocity{};
+  Stress stress{};
+};
+
+}  // namespace lamina::lb

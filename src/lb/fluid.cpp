@@ -1,0 +1,330 @@
+// The public calls of a Fluid: they check their arguments and translate to the kernels' frame.
+#include <lamina/lb/fluid.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "lb/solver.hpp"
+
+namespace lamina::lb {
+namespace {
+
+using namespace detail;
+
+template <class Real>
+void check_parameters(std::string_view function, const Parameters& p) {
+  const Real omega = rates<Real>(omega_of_viscosity(p.viscosity)).even;
+  require(p.viscosity > 0 && is_finite(p.viscosity), function, "viscosity", p.viscosity,
+          "must be positive and finite");
+  require(omega > 0 && omega < 2, function, "viscosity", p.viscosity, "gives omega = ", omega,
+          " in this precision, outside (0, 2)");
+  check_finite(function, "offset", p.offset);
+  check_axes(function, p.flow, p.gradient);
+  check_force<Real>(function, p.force);
+  require(p.kT >= 0 && is_finite<Real>(p.kT), function, "kT", p.kT,
+          "must be finite and not negative");
+  require(p.density >= 1e-20 && p.density <= 1e20, function, "density", p.density,
+          "must be between 1e-20 and 1e20");
+  require(
+      p.storage == Storage::full || (p.storage == Storage::half && sizeof(Real) == sizeof(float)),
+      function, "storage", "half", "needs a Fluid<float>");
+}
+
+Motion motion_at(std::string_view function, const Shear& shear, Index time) {
+  const Motion motion = shear ? shear(static_cast<double>(time)) : Motion{};
+  require(is_finite(motion.displacement), function, "shear displacement", motion.displacement,
+          "at time ", time, " must be finite");
+  require(is_subsonic(motion.velocity), function, "shear velocity", motion.velocity, "at time ",
+          time, " must be finite and below the speed of sound, 0.577");
+  return motion;
+}
+
+/// Refuses settings that differ between ranks, which would give wrong results or unmatched
+/// messages.
+void require_same(std::string_view function, const Communicator& ranks,
+                  std::initializer_list<std::pair<std::string_view, double>> settings) {
+  if (ranks.size() == 1) return;
+  for (const auto& [name, value] : settings) {
+    const std::vector<double> all = ranks.gather(value);
+    for (std::size_t rank = 1; rank < all.size(); ++rank) {
+      require(all[rank] == all[0], function, name, all[rank], "on rank ", rank,
+              " differs from rank 0's ", all[0]);
+    }
+  }
+}
+
+void require_same(std::string_view function, const Communicator& ranks, const State& state) {
+  require_same(function, ranks,
+               {{"step", state.step},
+                {"offset", state.offset},
+                {"seed (upper half)", state.seed >> 32},
+                {"seed (lower half)", state.seed & 0xFFFFFFFFU},
+                {"shear_start", state.shear_start},
+                {"density", state.density}});
+}
+
+/// Collective: a View that does not cover its rank's block is refused on all ranks.
+template <int Components, class T, int Rank>
+Field<T, Components> checked_field(std::string_view function, std::string_view argument,
+                                   const Strided<T, Rank>& view, const Geometry& geometry) {
+  geometry.ranks.communicator().agree([&] {
+    const Size block = geometry.ranks.block().extent;
+    std::array<Index, Rank> expected{};
+    expected.fill(Rank == 5 ? 3 : Components);
+    std::copy(block.begin(), block.end(), expected.begin());
+    require(std::equal(expected.begin(), expected.end(), view.extent.data()), function, argument,
+            view.extent, "must be ", expected);
+  });
+  return field_of<Components>(view, geometry.frame, geometry.frame);
+}
+
+/// The sums over each plane of the whole grid, or over all of it.
+template <class Real, class Space>
+std::vector<double> global_sums(std::string_view function, const Space& exec,
+                                Solver<Real, Space>& solver, std::optional<int> axis) {
+  const Geometry& geometry = solver.geometry;
+  const std::vector<double> own = sum_planes(exec, solver, axis);
+  std::vector<double> all((axis ? geometry.size[*axis] : 1) * sums::count);
+  std::copy(own.begin(), own.end(),
+            all.begin() + (axis ? geometry.block.origin[*axis] : 0) * sums::count);
+  geometry.ranks.communicator().sum(all);
+
+  double unphysical = 0;
+  for (std::size_t at = sums::unphysical; at < all.size(); at += sums::count) unphysical += all[at];
+  const bool is_sound = unphysical == 0 && std::all_of(all.begin(), all.end(), is_finite<double>);
+  require(is_sound, function, "step", solver.state.step, "the fluid has blown up: ", unphysical,
+          " nodes have a density that is not positive or a speed beyond the lattice's");
+  return all;
+}
+
+std::array<double, 3> vector_of(const double* sum, double scale, const Frame& frame) {
+  return frame.outward(std::array{sum[0] * scale, sum[1] * scale, sum[2] * scale});
+}
+
+Stress stress_of(const double* sum, double scale, const Frame& frame) {
+  Stress stress{};
+  for (int a = 0; a < 3; ++a) {
+    const int i = frame.axis[a];
+    const int j = frame.axis[(a + 1) % 3];
+    stress[i][i] = sum[a] * scale;
+    stress[i][j] = stress[j][i] = sum[3 + a] * scale;
+  }
+  return stress;
+}
+
+}  // namespace
+
+template <class Real, class Space>
+Fluid<Real, Space>::Fluid(const Space& exec, const Size& size, const Parameters& parameters,
+                          const Distribution& distribution) {
+  constexpr std::string_view function = "lamina::lb::Fluid";
+  const Communicator& ranks = distribution.communicator;
+  Motion motion;
+  ranks.agree([&] {
+    check_parameters<Real>(function, parameters);
+    motion = motion_at(function, parameters.shear, 0);
+  });
+  require_same(function, ranks,
+               State{0, parameters.offset, parameters.seed, 0, parameters.density});
+  require_same(function, ranks,
+               {{"viscosity", parameters.viscosity},
+                {"shear velocity", motion.velocity},
+                {"flow", static_cast<int>(parameters.flow)},
+                {"gradient", static_cast<int>(parameters.gradient)},
+                {"kT", parameters.kT},
+                {"storage", static_cast<int>(parameters.storage)}});
+  const Geometry geometry(function, size, parameters.flow, parameters.gradient, distribution,
+                          Backend<Space>::template lb_thread_nodes<Real>);
+  solver_ = std::make_unique<Solver<Real, Space>>(exec, parameters, geometry);
+  solver_->motion = motion;
+}
+
+template <class Real, class Space>
+Fluid<Real, Space>::Fluid(Fluid&&) noexcept = default;
+template <class Real, class Space>
+Fluid<Real, Space>& Fluid<Real, Space>::operator=(Fluid&&) noexcept = default;
+template <class Real, class Space>
+Fluid<Real, Space>::~Fluid() = default;
+
+template <class Real, class Space>
+void Fluid<Real, Space>::step(const Space& exec, Index count) {
+  constexpr std::string_view function = "lamina::lb::Fluid::step";
+  require(count >= 0, function, "count", count, "must not be negative");
+  State& now = solver_->state;
+  for (Index done = 0; done < count; ++done) {
+    const Motion next =
+        motion_at(function, solver_->parameters.shear, now.step + 1 - now.shear_start);
+    const double moved = now.offset + (next.displacement - solver_->motion.displacement);
+    check_finite(function, "offset", moved);
+    stream_and_collide(exec, *solver_, next.velocity);
+    now.offset = moved;
+    ++now.step;
+    solver_->motion = next;
+  }
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::set_shear(Shear shear) {
+  solver_->motion = motion_at("lamina::lb::Fluid::set_shear", shear, 0);
+  solver_->parameters.shear = std::move(shear);
+  solver_->state.shear_start = solver_->state.step;
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::set_force(const std::array<double, 3>& force) {
+  check_force<Real>("lamina::lb::Fluid::set_force", force);
+  solver_->parameters.force = force;
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::copy_force_field(const Space& exec, const Input<4>& force) {
+  const auto field = checked_field<3>("lamina::lb::Fluid::set_force_field", "force.extents", force,
+                                      solver_->geometry);
+  solver_->allocate_force_field(exec);
+  Transfers<Real, Space>::write_force(exec, *solver_, field);
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::clear_force_field() {
+  solver_->clear_force_field();
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::set_equilibrium(const Space& exec, const Input<3>& density,
+                                         const Input<4>& velocity) {
+  constexpr std::string_view function = "lamina::lb::Fluid::initialize";
+  Transfers<Real, Space>::write_equilibrium(
+      exec, *solver_,
+      {checked_field<1>(function, "density.extents", density, solver_->geometry),
+       checked_field<3>(function, "velocity.extents", velocity, solver_->geometry),
+       {}});
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::initialize_steady_shear(const Space& exec) {
+  Transfers<Real, Space>::write_steady_shear(exec, *solver_);
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::read_density(const Space& exec, const Output<3>& density) const {
+  const auto field =
+      checked_field<1>("lamina::lb::Fluid::density", "density.extents", density, solver_->geometry);
+  read_fields<Real>(exec, *solver_, {field, {}, {}});
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::read_velocity(const Space& exec, const Output<4>& velocity) const {
+  const auto field = checked_field<3>("lamina::lb::Fluid::velocity", "velocity.extents", velocity,
+                                      solver_->geometry);
+  read_fields<Real>(exec, *solver_, {{}, field, {}});
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::read_stress(const Space& exec, const Output<5>& stress) const {
+  const auto field =
+      checked_field<9>("lamina::lb::Fluid::stress", "stress.extents", stress, solver_->geometry);
+  read_fields<Real>(exec, *solver_, {{}, {}, field});
+}
+
+template <class Real, class Space>
+Totals Fluid<Real, Space>::totals(const Space& exec) const {
+  const std::vector<double> sum = global_sums("lamina::lb::Fluid::totals", exec, *solver_, {});
+  const Frame& frame = solver_->geometry.frame;
+  const double nodes = volume(size());
+  const double per_unit = 1 / solver_->mass_unit;
+  return {nodes * solver_->state.density + sum[sums::excess] * per_unit,
+          vector_of(&sum[sums::momentum], per_unit, frame),
+          stress_of(&sum[sums::stress], per_unit / std::max(nodes, 1.0), frame)};
+}
+
+template <class Real, class Space>
+std::vector<PlaneAverage> Fluid<Real, Space>::plane_averages(const Space& exec, Axis axis) const {
+  constexpr std::string_view function = "lamina::lb::Fluid::plane_averages";
+  check_axis(function, "axis", axis);
+  const Frame& frame = solver_->geometry.frame;
+  const std::vector<double> all = global_sums(function, exec, *solver_, frame.of_caller(axis));
+  std::vector<PlaneAverage> averages(all.size() / sums::count);
+  const double per_node = static_cast<double>(averages.size()) / std::max(volume(size()), 1.0);
+  const double per_unit = per_node / solver_->mass_unit;
+  for (std::size_t plane = 0; plane < averages.size(); ++plane) {
+    const double* sum = &all[plane * sums::count];
+    averages[plane] = {solver_->state.density + sum[sums::excess] * per_unit,
+                       vector_of(sum + sums::velocity, per_node, frame),
+                       stress_of(sum + sums::stress, per_unit, frame)};
+  }
+  return averages;
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::read_populations(const Space& exec, const Output<4>& pdfs,
+                                          Basis basis) const {
+  const bool is_full = basis == Basis::full;
+  const auto field = checked_field<directions>(
+      is_full ? "lamina::lb::Fluid::populations" : "lamina::lb::Fluid::export_state",
+      is_full ? "pdfs.extents" : "deviations.extents", pdfs, solver_->geometry);
+  Transfers<Real, Space>::read_populations(exec, *solver_, field, basis);
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::write_populations(const Space& exec, const Input<4>& pdfs) {
+  const auto field = checked_field<directions>("lamina::lb::Fluid::set_populations", "pdfs.extents",
+                                               pdfs, solver_->geometry);
+  Transfers<Real, Space>::write_populations(exec, *solver_, field, Basis::full);
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::restore(const Space& exec, const Input<4>& deviations,
+                                 const State& saved) {
+  constexpr std::string_view function = "lamina::lb::Fluid::import_state";
+  const auto field =
+      checked_field<directions>(function, "deviations.extents", deviations, solver_->geometry);
+  const Communicator& ranks = solver_->geometry.ranks.communicator();
+  Motion motion;
+  ranks.agree([&] {
+    require(saved.step >= 0 && saved.step <= Index{1} << 53, function, "state.step", saved.step,
+            "must be between 0 and 2^53");
+    require(saved.shear_start >= 0 && saved.shear_start <= saved.step, function,
+            "state.shear_start", saved.shear_start, "must be between 0 and the step, ", saved.step);
+    check_finite(function, "state.offset", saved.offset);
+    require(saved.density == solver_->state.density, function, "state.density", saved.density,
+            "differs from this fluid's ", solver_->state.density);
+    motion = motion_at(function, solver_->parameters.shear, saved.step - saved.shear_start);
+  });
+  require_same(function, ranks, saved);
+  Transfers<Real, Space>::write_populations(exec, *solver_, field, Basis::deviations);
+  solver_->state = saved;
+  solver_->motion = motion;
+}
+
+template <class Real, class Space>
+State Fluid<Real, Space>::state() const {
+  return solver_->state;
+}
+
+template <class Real, class Space>
+double Fluid<Real, Space>::shear_velocity() const {
+  return solver_->motion.velocity;
+}
+
+template <class Real, class Space>
+const Size& Fluid<Real, Space>::size() const {
+  return solver_->geometry.ranks.size();
+}
+
+template <class Real, class Space>
+Box Fluid<Real, Space>::block() const {
+  const auto own = solver_->geometry.ranks.block();
+  return {own.origin, own.extent};
+}
+
+template <class Real, class Space>
+Index Fluid<Real, Space>::bytes() const {
+  return solver_->bytes();
+}
+
+#define LAMINA_INSTANTIATE(Real, Space) template class Fluid<Real, Space>;
+LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
+
+}  // namespace lamina::lb

@@ -1,0 +1,57 @@
+#include "lb/geometry.hpp"
+
+#include "lb/checks.hpp"
+
+namespace lamina::lb::detail {
+namespace {
+
+/// The choice depends on the grid alone, so it is the same for every backend and split.
+Frame choose_frame(const Size& size, Axis flow, Axis gradient) {
+  constexpr Index short_row = 32;
+  const Frame frame = Frame::of(flow, gradient);
+  const auto extent = frame.inward<Size>(size);
+  const bool is_thin = extent[0] < short_row && extent[2] / 2 >= extent[0];
+  return is_thin ? Frame::of(static_cast<Axis>(frame.axis[2]), gradient) : frame;
+}
+
+Decomposition<3> decompose(std::string_view function, const Size& size, const Frame& frame,
+                           Distribution distribution) {
+  Decomposition<3> as_asked(function, size, distribution, {});
+  if (!distribution.grid.empty() || distribution.communicator.size() == 1) return as_asked;
+  // Choosing in the kernels' frame breaks ties in favour of faces that are contiguous in memory.
+  const Decomposition<3> in_frame(function, frame.inward<Size>(size), distribution.communicator,
+                                  {});
+  const auto grid = frame.outward(in_frame.grid());
+  distribution.grid.assign(grid.begin(), grid.end());
+  return {function, size, distribution, {}};
+}
+
+}  // namespace
+
+Geometry::Geometry(std::string_view function, const Size& caller_size, Axis flow_axis,
+                   Axis gradient_axis, const Distribution& distribution, int row_multiple)
+    : frame(choose_frame(caller_size, flow_axis, gradient_axis)),
+      ranks(decompose(function, caller_size, frame, distribution)),
+      size(frame.inward<Size>(caller_size)),
+      flow(frame.of_caller(flow_axis)),
+      block(block_of(ranks.communicator().rank())) {
+  const Size largest = block_of(0).extent;
+  constexpr Index max_extent = max_nodes / 4;
+  require(volume(largest) <= max_nodes && std::ranges::max(largest) <= max_extent, function, "size",
+          caller_size, "gives a rank 2^31 nodes or more, or 2^29 along one axis");
+
+  const auto padded = [&](int columns) { return ceil_div(columns, row_multiple) * row_multiple; };
+  for (int a = 0; a < 3; ++a) extent[a] = static_cast<int>(block.extent[a]);
+  pitch = padded(extent[0]);
+  const int margins = has_exchange() ? 2 * window_margin + 1 : 0;
+  face[1] = {extent[0] + margins, extent[2] + margins, padded(extent[0] + margins)};
+  if (is_exchanged(0)) face[0] = {extent[1], extent[2], padded(extent[1])};
+  if (is_exchanged(2)) face[2] = {extent[0], extent[1], pitch};
+}
+
+Box Geometry::block_of(int rank) const {
+  const auto found = ranks.block_at(ranks.place_of(rank));
+  return {frame.inward<Size>(found.origin), frame.inward<Size>(found.extent)};
+}
+
+}  // namespace lamina::lb::detail

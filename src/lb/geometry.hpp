@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include <lamina/core/decomposition.hpp>
+
+#include "lb/frame.hpp"
+#include "lb/lattice.hpp"
+
+namespace lamina::lb::detail {
+
+/// The grid, this rank's block and its memory layout, in the kernels' frame: the gradient lies
+/// along y, and rows run along the flow unless they would be much longer along the third axis.
+struct Geometry {
+  /// Collective. Rows are padded to a multiple of `row_multiple` nodes.
+  Geometry(std::string_view function, const Size& caller_size, Axis flow_axis, Axis gradient_axis,
+           const Distribution& distribution, int row_multiple);
+
+  Box block_of(int rank) const;
+  bool is_exchanged(int axis) const { return ranks.is_exchanged(frame.axis[axis]); }
+  bool has_exchange() const { return is_exchanged(0) || is_exchanged(1) || is_exchanged(2); }
+  /// Whether the lower (0) or upper (1) y face of a block is the shear plane.
+  bool is_at_plane(const Box& box, int side) const {
+    return side == 0 ? box.origin[1] == 0 : box.origin[1] + box.extent[1] == size[1];
+  }
+  /// Slots in the array of one population.
+  Index slots() const { return Index{pitch} * extent[1] * extent[2]; }
+
+  /// How far ahead to prefetch when a thread's next piece of a row lies further along `axis`.
+  Index lookahead(int axis, Index element_bytes) const {
+    const Index row_bytes = pitch * element_bytes;
+    if (axis == 1) return Index{4} * pitch;
+    const bool is_row_short = row_bytes <= 8 * prefetch_bytes;
+    return axis == 2 && is_row_short ? Index{pitch} * extent[1] : prefetch_bytes / element_bytes;
+  }
+
+  Frame frame;
+  /// In the caller's axes.
+  Decomposition<3> ranks;
+  Size size;
+  /// 0 or 2.
+  int flow;
+  Box block;
+  Point extent{};
+  int pitch = 0;
+  Kokkos::Array<FaceShape, 3> face{};
+};
+
+/// With an exchange, the y buffer is a window on the nodes beyond the face, with this margin before
+/// the block's first column and row, and one more after its last for the second sample.
+inline constexpr int window_margin = 1;
+
+}  // namespace lamina::lb::detail

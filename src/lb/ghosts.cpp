@@ -1,0 +1,140 @@
+#include <lamina/lb/fields.hpp>
+
+#include "lb/checks.hpp"
+#include "lb/frame.hpp"
+#include "lb/resampling.hpp"
+#include "lb/sweep.hpp"
+
+namespace lamina::lb::detail {
+namespace {
+
+/// The ghost nodes on both faces of one axis. Those of later axes belong to their own slabs.
+struct Slab {
+  Numbering numbering;
+  int first_item;
+};
+
+/// Every ghost node is computed from interior nodes alone, so one launch fills them all. The axes
+/// are in memory order.
+template <class Real>
+struct FillGhosts {
+  Real* origin;
+  Kokkos::Array<Index, 3> stride;
+  Index component_stride;
+  Index components;
+  Point size;
+  int layers;
+  int flow;
+  int gradient;
+  Kokkos::Array<Slab, 3> slabs;
+  Kokkos::Array<Resampling<Real>, 2> images;
+  Index moving_component;
+  Real shear_velocity;
+
+  KOKKOS_FORCEINLINE_FUNCTION Point ghost_node(int item) const {
+    Point node{};
+    LAMINA_UNROLL
+    for (int normal = 0; normal < 3; ++normal) {
+      if (item < slabs[normal].first_item) continue;
+      node = slabs[normal].numbering(item - slabs[normal].first_item);
+      if (node[normal] >= layers) node[normal] += size[normal];
+      LAMINA_UNROLL
+      for (int a = 0; a <= normal; ++a) node[a] -= layers;
+    }
+    return node;
+  }
+
+  KOKKOS_FUNCTION void operator()(Index item) const {
+    const Point node = ghost_node(static_cast<int>(item));
+    int image = 0;
+    LAMINA_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      if (a == gradient) image = (node[a] >= size[a] ? 1 : 0) - (node[a] < 0 ? 1 : 0);
+    }
+    const Resampling<Real> resample = image > 0 ? images[1] : images[0];
+    Real* to = origin;
+    const Real* first = origin;
+    const Real* second = origin;
+    LAMINA_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      const bool is_shifted = a == flow && image != 0;
+      int source = node[a];
+      while (source < 0 || source >= size[a]) source = wrap(source, size[a]);
+      if (is_shifted) source = wrap(source - size[a] + static_cast<int>(resample.shift), size[a]);
+      to += node[a] * stride[a];
+      first += source * stride[a];
+      second += (is_shifted ? wrap(source + 1, size[a]) : source) * stride[a];
+    }
+
+    // Loads go in batches, as the compiler cannot move one past a store to the same field.
+    constexpr int batch = 5;
+    for (Index done = 0; done < components; done += batch) {
+      Real values[batch] = {};
+      LAMINA_UNROLL
+      for (int k = 0; k < batch; ++k) {
+        const Index at = (done + k) * component_stride;
+        if (done + k >= components) continue;
+        values[k] = image == 0 ? first[at] : resample.blend(first[at], second[at]);
+      }
+      LAMINA_UNROLL
+      for (int k = 0; k < batch; ++k) {
+        if (image != 0 && done + k == moving_component) values[k] += image * shear_velocity;
+        if (done + k < components) to[(done + k) * component_stride] = values[k];
+      }
+    }
+  }
+};
+
+}  // namespace
+
+template <class Real, class Space>
+void fill_ghosts(const Space& exec, const Strided<Real, 4>& field, const Images& images,
+                 Quantity quantity) {
+  const bool is_velocity = quantity == Quantity::velocity;
+  const char* function =
+      is_velocity ? "lamina::lb::fill_velocity_ghosts" : "lamina::lb::fill_ghosts";
+  check_finite(function, "offset", images.offset);
+  check_speed(function, "shear_velocity", images.shear_velocity);
+  check_axes(function, images.flow, images.gradient);
+  require(!is_velocity || field.extent[3] == 3, function, "velocity.extents", field.extent,
+          "must end in 3 components");
+  const int layers = images.ghost_layers;
+  const Size interior = interior_of(function, field, layers);
+  const double nodes = volume({field.extent[0], field.extent[1], field.extent[2]});
+  if (layers == 0 || nodes == 0) return;
+  require(volume(interior) > 0 && layers <= interior[static_cast<int>(images.gradient)], function,
+          "ghost_layers", layers, "cannot be filled from an interior of ", interior);
+  require(nodes - volume(interior) <= max_nodes, function, "field.extents", field.extent,
+          "must have fewer than 2^31 ghost nodes");
+
+  const Frame walk = Frame::in_memory_order(field);
+  const Index period = interior[static_cast<int>(images.flow)];
+  FillGhosts<Real> body{
+      field.data + layers * (field.stride[0] + field.stride[1] + field.stride[2]),
+      walk.inward<Kokkos::Array<Index, 3>>(field.stride),
+      field.stride[3],
+      field.extent[3],
+      walk.inward<Point>(interior),
+      layers,
+      walk.of_caller(images.flow),
+      walk.of_caller(images.gradient),
+      {},
+      {resampling<Real>(images.offset, period, 0), resampling<Real>(images.offset, period, 1)},
+      is_velocity ? static_cast<Index>(images.flow) : -1,
+      static_cast<Real>(images.shear_velocity)};
+  int items = 0;
+  for (int normal = 0; normal < 3; ++normal) {
+    Point extent = body.size;
+    for (int a = 0; a < normal; ++a) extent[a] += 2 * layers;
+    extent[normal] = 2 * layers;
+    body.slabs[normal] = {Numbering(extent[0], extent[1]), items};
+    items += extent[0] * extent[1] * extent[2];
+  }
+  for_each(function, exec, items, body);
+}
+
+#define LAMINA_INSTANTIATE(Real, Space) \
+  template void fill_ghosts(const Space&, const Strided<Real, 4>&, const Images&, Quantity);
+LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
+
+}  // namespace lamina::lb::detail

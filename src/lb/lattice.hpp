@@ -1,0 +1,228 @@
+// One copy of the populations, streamed in place (esoteric pull).
+//
+// The two populations on a link share two slots, both kept at the link's forward end. In a step
+// each of the link's nodes reads the population that comes to it and writes its answer into the
+// same slot, so no two nodes touch the same memory. Streaming is then only a matter of swapping
+// the names of the two slots between steps.
+//
+// Links wrap around the block. Where that is wrong, at the shear plane and towards other ranks,
+// what a node has read is replaced by what a face buffer holds.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include "lb/resampling.hpp"
+#include "lb/sweep.hpp"
+
+namespace lamina::lb::detail {
+
+/// Five populations cross each face.
+inline constexpr int crossing = 5;
+
+/// Side 0 is the lower face of an axis, and side 1 the upper.
+KOKKOS_FORCEINLINE_FUNCTION constexpr bool enters(int i, int axis, int side) {
+  return lattice_velocity(i, axis) == 1 - 2 * side;
+}
+
+/// The populations that enter through both faces of an axis, as [side][crossing][row][column].
+struct FaceShape {
+  int columns = 0;
+  int rows = 0;
+  int pitch = 0;
+
+  KOKKOS_FORCEINLINE_FUNCTION Index row_offset(int side, int k, int row) const {
+    return (Index{side * crossing + k} * rows + row) * pitch;
+  }
+  Index size() const { return row_offset(2, 0, 0); }
+};
+
+/// How the nodes on one y face read the row of nodes beyond it.
+template <class Real>
+struct PlaneSide {
+  /// Where in the buffer the neighbour of node (0, 0) lies, along x and z.
+  int first_column, first_row;
+  /// From the first sample to the second: one node along the flow at the shear plane, else none.
+  int column_step, row_step;
+  Resampling<Real> resampling;
+};
+
+template <class Real, class Stored, class Offset>
+struct Lattice {
+  /// Where each population is now. A forward one is at the node it goes to, any other at the node
+  /// it comes from.
+  Kokkos::Array<Stored*, directions> home;
+  Point size;
+  Offset pitch;
+  /// From a run to one that the same thread will reach soon.
+  Offset lookahead;
+
+  /// The x and z buffers are indexed by the receiving node, and null unless the axis is exchanged.
+  /// The y buffer is indexed by the sending node, because the offset decides who receives.
+  Kokkos::Array<const Stored*, 3> inbox;
+  Kokkos::Array<FaceShape, 3> face;
+  Kokkos::Array<PlaneSide<Real>, 2> plane;
+  /// The y buffer of the next step, if this block is its own neighbour and there is no exchange.
+  Stored* outbox;
+
+  KOKKOS_FORCEINLINE_FUNCTION Offset row(int y, int z) const {
+    return (static_cast<Offset>(z) * size[1] + y) * pitch;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool is_on_face(int axis, int side, int coordinate) const {
+    return coordinate == (side == 0 ? 0 : size[axis] - 1);
+  }
+
+  /// Where a run finds its slots. A step works this out once, for both its reads and its writes.
+  struct Links {
+    /// By the direction that arrives there.
+    Kokkos::Array<Offset, directions> row;
+    int y, z;
+    /// The column after the run's first.
+    int next_x;
+    int period;
+  };
+
+  template <class Run>
+  KOKKOS_FORCEINLINE_FUNCTION Links links(const Run& run, int y, int z) const {
+    const int ys[] = {(y == 0 ? size[1] : y) - 1, y, y + 1 == size[1] ? 0 : y + 1};
+    const int zs[] = {(z == 0 ? size[2] : z) - 1, z, z + 1 == size[2] ? 0 : z + 1};
+    Links result{{}, y, z, run.x + 1 == size[0] ? 0 : run.x + 1, size[0]};
+    LAMINA_UNROLL
+    for (int i = 0; i < directions; ++i) {
+      result.row[i] = row(ys[1 + slot_step(i, 1)], zs[1 + slot_step(i, 2)]);
+      Run::prefetch(home[i] + (result.row[i] + run.x + lookahead));
+    }
+    return result;
+  }
+
+  /// The contents of the run's slots: after a sweep, what it wrote, under the opposite names.
+  template <class Run>
+  KOKKOS_FORCEINLINE_FUNCTION auto load(const Run& run, const Links& at) const {
+    Populations<typename Run::Value> f;
+    LAMINA_UNROLL
+    for (int i = 0; i < directions; ++i) {
+      f[i] = slot_step(i, 0) == 0 ? run.load(home[i] + (at.row[i] + run.x))
+                                  : run.load_ring(home[i], at.row[i], at.next_x, at.period);
+    }
+    return f;
+  }
+
+  /// The populations that stream into the run's nodes.
+  template <class Run>
+  KOKKOS_FORCEINLINE_FUNCTION auto pull(const Run& run, const Links& at) const {
+    auto f = load(run, at);
+    const int y = at.y;
+    const int z = at.z;
+    // The y faces come last: what crosses an edge and the shear plane has to be resampled.
+    LAMINA_UNROLL
+    for (int side = 0; side < 2; ++side) {
+      const int lane = side == 0 ? 0 : run.count - 1;
+      if (inbox[0] != nullptr && is_on_face(0, side, run.x + lane)) {
+        enter_x<Run>(f, side, lane, y, z);
+      }
+      if (inbox[2] != nullptr && is_on_face(2, side, z)) enter_z(f, side, run, y);
+    }
+    LAMINA_UNROLL
+    for (int side = 0; side < 2; ++side) {
+      if (is_on_face(1, side, y)) enter_y(f, side, run, z);
+    }
+    return f;
+  }
+
+  /// Sends the run's populations on their way.
+  template <class Run>
+  KOKKOS_FORCEINLINE_FUNCTION void push(const Run& run, const Links& at,
+                                        const Populations<typename Run::Value>& f) const {
+    LAMINA_UNROLL
+    for (int i = 0; i < directions; ++i) {
+      if (slot_step(i, 0) == 0) {
+        run.store(home[i] + (at.row[i] + run.x), f[opposite(i)]);
+      } else {
+        run.store_ring(home[i], at.row[i], at.next_x, at.period, f[opposite(i)]);
+      }
+    }
+    LAMINA_UNROLL
+    for (int side = 0; side < 2; ++side) {
+      if (!is_on_face(1, 1 - side, at.y) || outbox == nullptr) continue;
+      int k = 0;
+      LAMINA_UNROLL
+      for (int i = 0; i < directions; ++i) {
+        if (enters(i, 1, side))
+          run.store(outbox + face[1].row_offset(side, k++, at.z) + run.x, f[i]);
+      }
+    }
+  }
+
+ private:
+  /// From a node to the slot in which population i arrives.
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr int slot_step(int i, int axis) {
+    return is_forward(i) ? 0 : -lattice_velocity(i, axis);
+  }
+
+  template <class Run, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void enter_x(Populations<Value>& f, int side, int lane, int y,
+                                           int z) const {
+    int k = 0;
+    LAMINA_UNROLL
+    for (int i = 0; i < directions; ++i) {
+      if (!enters(i, 0, side)) continue;
+      f[i] =
+          Run::with_lane(f[i], lane, widen<Real>(inbox[0][face[0].row_offset(side, k++, z) + y]));
+    }
+  }
+
+  template <class Run, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void enter_z(Populations<Value>& f, int side, const Run& run,
+                                           int y) const {
+    int k = 0;
+    LAMINA_UNROLL
+    for (int i = 0; i < directions; ++i) {
+      if (enters(i, 2, side)) f[i] = run.load(inbox[2] + face[2].row_offset(side, k++, y) + run.x);
+    }
+  }
+
+  template <class Run, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void enter_y(Populations<Value>& f, int side, const Run& run,
+                                           int z) const {
+    const PlaneSide<Real>& beyond = plane[side];
+    const FaceShape& shape = face[1];
+    int k = 0;
+    LAMINA_UNROLL
+    for (int i = 0; i < directions; ++i) {
+      if (!enters(i, 1, side)) continue;
+      const int x0 = wrap(run.x - lattice_velocity(i, 0) + beyond.first_column, shape.columns);
+      const int z0 = wrap(z - lattice_velocity(i, 2) + beyond.first_row, shape.rows);
+      const int x1 = wrap(x0 + beyond.column_step, shape.columns);
+      const int z1 = wrap(z0 + beyond.row_step, shape.rows);
+      f[i] = beyond.resampling.blend(
+          run.load_ring(inbox[1], shape.row_offset(side, k, z0), x0, shape.columns),
+          run.load_ring(inbox[1], shape.row_offset(side, k, z1), x1, shape.columns));
+      ++k;
+    }
+  }
+};
+
+/// The force density on a block: uniform, plus a field laid out like one population.
+template <class Real>
+struct Forcing {
+  Vector<Real> uniform;
+  /// All null if there is no force per node.
+  Vector<Real*> field;
+
+  template <class Run, class Offset>
+  KOKKOS_FORCEINLINE_FUNCTION auto at(const Run& run, Offset row, Offset lookahead) const {
+    Vector<typename Run::Value> force{};
+    if (field[0] != nullptr) {
+      LAMINA_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        force[a] = run.load(field[a] + (row + run.x));
+        Run::prefetch(field[a] + (row + run.x + lookahead));
+      }
+    }
+    LAMINA_UNROLL
+    for (int a = 0; a < 3; ++a) force[a] = force[a] + uniform[a];
+    return force;
+  }
+};
+
+}  // namespace lamina::lb::detail

@@ -1,0 +1,192 @@
+// Sweeps that stream the populations in without storing them, and look at their moments.
+#include <algorithm>
+#include <utility>
+
+#include "lb/solver.hpp"
+#include "lb/staged_sweep.hpp"
+
+namespace lamina::lb::detail {
+namespace {
+
+template <class Real, class Medium>
+struct ReadFields {
+  Medium medium;
+  Hydrodynamics<Real> fields;
+  Real inverse_unit;
+
+  template <class Run>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& run, int y, int z) const {
+    const auto nodes = medium.stream(run, y, z);
+    if (fields.density.data != nullptr) {
+      fields.density.store(run, y, z, {nodes.moments.density * inverse_unit});
+    }
+    if (fields.velocity.data != nullptr) fields.velocity.store(run, y, z, nodes.moments.velocity);
+    if (fields.stress.data != nullptr) {
+      const auto stress = viscous_stress(nodes.f, nodes.moments, nodes.force, medium.rate.even);
+      Kokkos::Array<typename Run::Value, 9> flat;
+      LAMINA_UNROLL
+      for (int k = 0; k < 9; ++k) flat[k] = stress[k / 3][k % 3] * inverse_unit;
+      fields.stress.store(run, y, z, flat);
+    }
+  }
+};
+
+/// Each plane's runs are dealt out to `workers` threads, whose partial sums AddPartials then adds.
+/// The shares depend on the block alone, so the result does not depend on the number of threads.
+template <class Real, class Run, class Medium>
+struct SumShares {
+  Medium medium;
+  /// As [plane][quantity][worker].
+  double* partial;
+  /// The planes' normal, or -1 for the whole block.
+  int axis;
+  /// Planes, or along x runs of planes.
+  int groups;
+  int workers;
+  /// A plane's runs, and those of worker w: `share` of them, from w * spacing, `stride` apart.
+  Numbering numbering;
+  Index runs;
+  Index share;
+  Index spacing;
+  Index stride;
+
+  using Lanes = double[sums::count][Run::width];
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(Lanes& sum, const Run& run, int y, int z) const {
+    const auto nodes = medium.stream(run, y, z);
+    const auto& m = nodes.moments;
+    const auto stress = viscous_stress(nodes.f, m, nodes.force, medium.rate.even);
+    Kokkos::Array<typename Run::Value, sums::count> terms{};
+    terms[sums::excess] = m.excess;
+    typename Run::Value speed_squared{};
+    LAMINA_UNROLL
+    for (int a = 0; a < 3; ++a) {
+      terms[sums::momentum + a] = m.momentum[a];
+      terms[sums::velocity + a] = m.velocity[a];
+      terms[sums::stress + a] = stress[a][a];
+      terms[sums::stress + 3 + a] = stress[a][(a + 1) % 3];
+      speed_squared += m.velocity[a] * m.velocity[a];
+    }
+    // No population is faster than sqrt(2), so a faster node has negative ones. NaN fails too.
+    const typename Run::Value zero{};
+    terms[sums::unphysical] = m.density > 0 && speed_squared < 2 ? zero : zero + 1;
+    LAMINA_UNROLL
+    for (int k = 0; k < sums::count; ++k) {
+      const auto term = run.pad(terms[k], 0);
+      for (int lane = 0; lane < Run::width; ++lane) sum[k][lane] += get_lane(term, lane);
+    }
+  }
+
+  KOKKOS_FUNCTION void operator()(Index item) const {
+    // Neighbouring threads take neighbouring runs of a row.
+    const auto number = static_cast<int>(item);
+    const int group = axis == 0 ? number % groups : number / workers;
+    const int worker = axis == 0 ? number / groups : number % workers;
+    Lanes sum = {};
+    Index next = worker * spacing;
+    for (Index done = 0; done < share && next < runs; ++done, next += stride) {
+      Point at = numbering(static_cast<int>(next));
+      LAMINA_UNROLL
+      for (int a = 0; a < 3; ++a) at[a] += a == axis ? group : 0;
+      add(sum, run_at<Run>(at[0], medium.lattice.size[0]), at[1], at[2]);
+    }
+
+    const Run planes = axis == 0 ? run_at<Run>(group, medium.lattice.size[0]) : Run{group, 1};
+    LAMINA_UNROLL
+    for (int k = 0; k < sums::count; ++k) {
+      for (int lane = 1; axis != 0 && lane < Run::width; ++lane) sum[k][0] += sum[k][lane];
+      for (int lane = 0; lane < Run::width && lane < planes.count; ++lane) {
+        partial[offset(worker, k, planes.x + lane, workers, sums::count)] = sum[k][lane];
+      }
+    }
+  }
+};
+
+template <class Space>
+struct AddPartials {
+  double* total;
+  const double* partial;
+  int workers;
+
+  KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
+    const double* terms = partial + Index{team.league_rank()} * workers;
+    double sum = 0;
+    Kokkos::parallel_reduce(
+        Kokkos::TeamThreadRange(team, workers), [=](int w, double& part) { part += terms[w]; },
+        sum);
+    if (team.team_rank() == 0) total[team.league_rank()] = sum;
+  }
+};
+
+/// Calls work(medium) once the face buffers are up to date.
+template <class Real, class Space, class Work>
+void with_next_streaming(const Space& exec, Solver<Real, Space>& solver, int advancing_axis,
+                         const Work& work) {
+  solver.start_exchange(exec);
+  solver.finish_exchange(exec);
+  solver.with_storage([&]<class Stored>(Stored /*stored*/) {
+    work(solver.template medium<Stored>(Solver<Real, Space>::Turn::next, advancing_axis));
+  });
+}
+
+}  // namespace
+
+template <class Real, class Space>
+void read_fields(const Space& exec, Solver<Real, Space>& solver,
+                 const Hydrodynamics<Real>& fields) {
+  auto stride = fields.density.stride;
+  if (fields.velocity.data != nullptr) stride = fields.velocity.stride;
+  if (fields.stress.data != nullptr) stride = fields.stress.stride;
+  const Walk walk(solver.geometry, stride);
+  with_next_streaming(exec, solver, walk.axis, [&]<class Medium>(const Medium& medium) {
+    sweep_into<Real>(
+        "lamina::lb::read_fields", exec, solver.geometry.extent, walk.order,
+        fields.velocity.is_interleaved || fields.stress.is_interleaved,
+        ReadFields<Real, Medium>{medium, fields, static_cast<Real>(1 / solver.mass_unit)});
+  });
+}
+
+template <class Real, class Space>
+std::vector<double> sum_planes(const Space& exec, Solver<Real, Space>& solver,
+                               std::optional<int> axis) {
+  using Run = RunOf<Real, Space>;
+  using Traits = Backend<Space>;
+  const int planes = axis ? solver.geometry.extent[*axis] : 1;
+  const Index results = Index{planes} * sums::count;
+  std::vector<double> totals(results);
+  if (solver.is_empty()) return totals;
+
+  Point count = whole<Run>(solver.geometry.extent).count;
+  const int groups = axis ? std::exchange(count[*axis], 1) : 1;
+  const Index runs = Index{count[0]} * count[1] * count[2];
+  const auto workers = static_cast<int>(
+      std::clamp<Index>(runs / Traits::lb_min_share, 1, ceil_div(Traits::lb_partial_sums, planes)));
+  const Index share = ceil_div(runs, workers);
+  double* total = solver.scratch(exec, results * (workers + 1));
+  double* partial = total + results;
+
+  const int advancing_axis = axis.value_or(2) == 2 ? 0 : *axis + 1;
+  with_next_streaming(exec, solver, advancing_axis, [&]<class Medium>(const Medium& medium) {
+    for_each<128>("lamina::lb::sum_shares", exec, Index{groups} * workers,
+                  SumShares<Real, Run, Medium>{medium, partial, axis.value_or(-1), groups, workers,
+                                               Numbering(count[0], count[1]), runs, share,
+                                               Traits::is_device ? 1 : share,
+                                               Traits::is_device ? workers : 1});
+  });
+  if (workers > 1) {
+    for_each_team("lamina::lb::add_partials", exec, {results, Traits::sum_team_size},
+                  AddPartials<Space>{total, partial, workers});
+  }
+  Kokkos::deep_copy(
+      exec, Kokkos::View<double*, Kokkos::HostSpace>(totals.data(), results),
+      Kokkos::View<double*, typename Space::memory_space>(workers > 1 ? total : partial, results));
+  exec.fence("lamina::lb::sum_planes");
+  return totals;
+}
+
+#define LAMINA_INSTANTIATE(Real, Space)                                                      \
+  template void read_fields(const Space&, Solver<Real, Space>&, const Hydrodynamics<Real>&); \
+  template std::vector<double> sum_planes(const Space&, Solver<Real, Space>&, std::optional<int>);
+LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
+
+}  // namespace lamina::lb::detail

@@ -1,0 +1,139 @@
+#include "lb/solver.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "core/wide.hpp"
+
+namespace lamina::lb::detail {
+namespace {
+
+/// Elements from one array of a block to the next. The stagger keeps the same node of all arrays
+/// out of the same cache set.
+Index array_stride(const Geometry& geometry, Index element_bytes) {
+  constexpr Index page = 4096;
+  constexpr Index stagger = 384;
+  return (ceil_div(geometry.slots() * element_bytes, page) * page + stagger) / element_bytes;
+}
+
+using Word = Wide<std::uint32_t>;
+
+struct Zero {
+  Word* data;
+  Index words;
+  int arrays;
+
+  KOKKOS_FUNCTION void operator()(Index word) const {
+    for (int a = 0; a < arrays; ++a) data[a * words + word] = Word{};
+  }
+};
+
+/// Each thread clears the same part of every array, as it does in a step, so on a NUMA machine the
+/// pages land next to the thread that will use them.
+template <class Space>
+auto zeroed_arrays(const std::string& label, const Space& exec, int arrays, Index bytes_each) {
+  const Index words = ceil_div(bytes_each, sizeof(Word));
+  const auto memory = allocate<std::byte>(label, exec, arrays * words * sizeof(Word));
+  for_each(label, exec, words, Zero{reinterpret_cast<Word*>(memory.data()), words, arrays});
+  return memory;
+}
+
+/// Deviations of up to twice the density fit in 16 bits, and small ones stay normal numbers.
+double half_mass_unit(double density) { return std::ldexp(1.0, 14 - std::ilogb(density)); }
+
+}  // namespace
+
+template <class Real, class Space>
+Solver<Real, Space>::Solver(const Space& exec, const Parameters& given, Geometry layout)
+    : parameters(given),
+      geometry(std::move(layout)),
+      state{0, given.offset, given.seed, 0, given.density},
+      rate(rates<Real>(omega_of_viscosity(given.viscosity))),
+      mass_unit(is_half() ? half_mass_unit(given.density) : 1),
+      noise_amplitude(
+          noise_amplitudes<double>(omega_of_viscosity(given.viscosity), mass_unit * given.kT)) {
+  // Zeros are a fluid at rest.
+  const auto zeros = [&](const std::string& label, int arrays, Index elements) {
+    return zeroed_arrays(label, exec, arrays, elements * element_bytes());
+  };
+  populations_ =
+      zeros("lamina::lb::populations", directions, array_stride(geometry, element_bytes()));
+  faces_ =
+      zeros("lamina::lb::faces", 1, face_offset(geometry, 3) * (geometry.has_exchange() ? 1 : 2));
+  if (geometry.has_exchange() && !is_empty()) halo_.emplace(exec, geometry, element_bytes());
+}
+
+template <class Real, class Space>
+typename Halo<Space>::Homes Solver<Real, Space>::homes_at(Turn turn) const {
+  const Index stride = array_stride(geometry, element_bytes()) * element_bytes();
+  typename Halo<Space>::Homes homes{};
+  for (int i = 0; i < directions; ++i) {
+    homes[i] = populations_.data() + (is_swapped(turn) ? opposite(i) : i) * stride;
+  }
+  return homes;
+}
+
+template <class Real, class Space>
+PlaneSide<Real> Solver<Real, Space>::plane_side(int side) const {
+  const int margin = geometry.has_exchange() ? window_margin : 0;
+  PlaneSide<Real> result{margin, margin, 0, 0, {}};
+  if (is_empty() || !geometry.is_at_plane(geometry.block, side)) return result;
+  result.resampling = resampling<Real>(state.offset, geometry.size[geometry.flow], side);
+  (geometry.flow == 0 ? result.column_step : result.row_step) = 1;
+  // An exchange has already moved the window by the whole part of the offset.
+  if (!geometry.has_exchange()) {
+    (geometry.flow == 0 ? result.first_column : result.first_row) =
+        static_cast<int>(result.resampling.shift);
+  }
+  return result;
+}
+
+template <class Real, class Space>
+Forcing<Real> Solver<Real, Space>::forcing() const {
+  Forcing<Real> result{};
+  for (int a = 0; a < 3; ++a) {
+    result.uniform[a] = static_cast<Real>(mass_unit * parameters.force[geometry.frame.axis[a]]);
+    if (force_field_.is_allocated()) {
+      result.field[a] =
+          reinterpret_cast<Real*>(force_field_.data()) + a * array_stride(geometry, sizeof(Real));
+    }
+  }
+  return result;
+}
+
+template <class Real, class Space>
+void Solver<Real, Space>::allocate_force_field(const Space& exec) {
+  if (force_field_.is_allocated()) return;
+  force_field_ = zeroed_arrays("lamina::lb::force_field", exec, 3,
+                               array_stride(geometry, sizeof(Real)) * sizeof(Real));
+}
+
+template <class Real, class Space>
+void Solver<Real, Space>::start_exchange(const Space& exec) {
+  if (halo_) halo_->start(exec, geometry, homes_at(Turn::next), state.offset);
+}
+
+template <class Real, class Space>
+void Solver<Real, Space>::finish_exchange(const Space& exec) {
+  if (halo_) halo_->finish(exec, faces_.data());
+}
+
+template <class Real, class Space>
+double* Solver<Real, Space>::scratch(const Space& exec, Index count) {
+  if (static_cast<Index>(scratch_.size()) < count) {
+    scratch_ = allocate<double>("lamina::lb::partial_sums", exec, count);
+  }
+  return scratch_.data();
+}
+
+template <class Real, class Space>
+Index Solver<Real, Space>::bytes() const {
+  const std::size_t own =
+      populations_.size() + faces_.size() + force_field_.size() + scratch_.size() * sizeof(double);
+  return static_cast<Index>(own) + (halo_ ? halo_->bytes() : 0);
+}
+
+#define LAMINA_INSTANTIATE(Real, Space) template class Solver<Real, Space>;
+LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
+
+}  // namespace lamina::lb::detail

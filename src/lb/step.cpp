@@ -1,0 +1,149 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/random.hpp"
+#include "lb/solver.hpp"
+#include "lb/tune.hpp"
+
+namespace lamina::lb::detail {
+namespace {
+
+struct NoNoise {
+  template <class Run, class... Rest>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& /*run*/, const Rest&... /*rest*/) const {}
+};
+
+/// Two Philox draws give a node 16 uniform numbers of 16 bits, keyed on its place in the grid.
+template <class Real>
+struct ThermalNoise {
+  NoisyModes<Real> amplitude;
+  std::uint64_t seed;
+  std::uint64_t step;
+  Index first_site;
+  Index row_stride;
+  Index plane_stride;
+
+  template <class Space>
+  explicit ThermalNoise(const Solver<Real, Space>& solver)
+      : seed(solver.state.seed),
+        step(solver.state.step),
+        row_stride(solver.geometry.size[0]),
+        plane_stride(row_stride * solver.geometry.size[1]) {
+    const Size& origin = solver.geometry.block.origin;
+    first_site = origin[0] + origin[1] * row_stride + origin[2] * plane_stride;
+    const double deviation = std::sqrt((0x1p32 - 1) / 12);
+    for (int k = 0; k < noisy_modes; ++k) {
+      amplitude[k] = static_cast<Real>(solver.noise_amplitude[k] / deviation);
+    }
+  }
+
+  template <class Run, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& run, int y, int z, const Value& density,
+                                              Populations<Value>& f) const {
+    const Index site = first_site + run.x + y * row_stride + z * plane_stride;
+    std::uint32_t words[8][Run::width];
+    for (int lane = 0; lane < Run::width; ++lane) {
+      LAMINA_UNROLL
+      for (int draw = 0; draw < 2; ++draw) {
+        const auto bits = random_bits(seed, step, site + lane, draw);
+        LAMINA_UNROLL
+        for (int k = 0; k < 4; ++k) words[4 * draw + k][lane] = bits[k];
+      }
+    }
+    NoisyModes<Value> kicks{};
+    LAMINA_UNROLL
+    for (int k = 0; k < noisy_modes; ++k) {
+      for (int lane = 0; lane < Run::width; ++lane) {
+        const auto number = static_cast<int>(words[k / 2][lane] >> (k % 2 * 16) & 0xFFFFU);
+        set_lane(kicks[k], lane, static_cast<Real>(number));
+      }
+      kicks[k] = amplitude[k] * (kicks[k] - Real(32767.5));
+    }
+    Value root = density;
+    for (int lane = 0; lane < Run::width; ++lane) {
+      set_lane(root, lane, Kokkos::sqrt(get_lane(density, lane)));
+    }
+    add_noise<Real>(f, root, kicks);
+  }
+};
+
+template <class Real, class Medium, class Noise>
+struct Step {
+  Medium medium;
+  PlaneCrossing<Real> cross_plane;
+  Noise add_thermal_noise;
+
+  template <class Run>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& run, int y, int z) const {
+    auto nodes = medium.stream(run, y, z);
+    relax(nodes.f, nodes.moments, nodes.force, medium.rate);
+    add_thermal_noise(run, y, z, nodes.moments.density, nodes.f);
+    cross_plane(nodes.f, nodes.moments, y);
+    medium.lattice.push(run.afresh(), nodes.links, nodes.f);
+  }
+};
+
+/// Cuts the layers on both faces of an axis off `rest`, as one region that wraps around.
+Region peel(Region& rest, int axis, int depth) {
+  Region layers = rest;
+  if (rest.count[axis] > 2 * depth) {
+    layers.first[axis] = rest.count[axis] - depth;
+    layers.count[axis] = 2 * depth;
+    rest.first[axis] = depth;
+  }
+  rest.count[axis] -= layers.count[axis];
+  return layers;
+}
+
+template <class Run, class Real, class Space, class Body>
+void sweep_around_exchange(const Space& exec, Solver<Real, Space>& solver, Body body) {
+  static const std::string label = "lamina::lb::step";
+  const Geometry& geometry = solver.geometry;
+  const bool is_backward = Backend<Space>::lb_alternates && solver.parity;
+  const auto update = [&](const Region& region, int advancing_axis) {
+    auto& lattice = body.medium.lattice;
+    lattice.lookahead = geometry.lookahead(advancing_axis, sizeof(*lattice.outbox));
+    // A GPU thread needs at most 128 registers in float and 168 in double.
+    constexpr unsigned teams = sizeof(Real) == sizeof(float) ? 4 : 3;
+    sweep<Run, teams>(label, exec, geometry.extent, region,
+                      is_backward ? Order::backward : Order::forward, body);
+  };
+  Region interior = whole<Run>(geometry.extent);
+  if (!geometry.has_exchange()) return update(interior, 0);
+
+  static const int shell_runs = knob("S", Backend<Space>::lb_shell_runs);
+  const Region z_faces = peel(interior, 2, geometry.is_exchanged(2) ? 1 : 0);
+  const Region y_faces = peel(interior, 1, 1);
+  const Region x_faces = peel(interior, 0, geometry.is_exchanged(0) ? shell_runs : 0);
+  solver.start_exchange(exec);
+  update(interior, 0);
+  solver.finish_exchange(exec);
+  update(z_faces, 0);
+  update(y_faces, 2);
+  update(x_faces, 1);
+}
+
+}  // namespace
+
+template <class Real, class Space>
+void stream_and_collide(const Space& exec, Solver<Real, Space>& solver, double shear_velocity) {
+  const auto run_with = [&]<class Stored, class Noise>(Stored /*stored*/, const Noise& noise) {
+    const Step<Real, Medium<Real, Stored, Space>, Noise> body{
+        solver.template medium<Stored>(Solver<Real, Space>::Turn::next),
+        {solver.geometry, shear_velocity},
+        noise};
+    using Run = RunOf<Real, Space, Backend<Space>::template lb_thread_nodes<Real>>;
+    sweep_around_exchange<Run>(exec, solver, body);
+  };
+  solver.with_storage([&](auto stored) {
+    if (solver.parameters.kT > 0) return run_with(stored, ThermalNoise<Real>(solver));
+    run_with(stored, NoNoise{});
+  });
+  solver.parity = !solver.parity;
+}
+
+#define LAMINA_INSTANTIATE(Real, Space) \
+  template void stream_and_collide(const Space&, Solver<Real, Space>&, double);
+LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
+
+}  // namespace lamina::lb::detail

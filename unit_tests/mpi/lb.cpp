@@ -1,0 +1,159 @@
+#include <lamina/mpi.hpp>
+
+#include "lb/support.hpp"
+
+namespace lamina::test {
+namespace {
+
+/// Every way to arrange the ranks, then Lamina's choice, then loopback on each axis and on all.
+std::vector<Distribution> lb_distributions() {
+  const int ranks = world().size();
+  std::vector<Distribution> all;
+  for (int x = 1; x <= ranks; ++x) {
+    for (int y = 1; x * y <= ranks; ++y) {
+      if (ranks % (x * y) == 0) all.emplace_back(world(), std::vector{x, y, ranks / x / y});
+    }
+  }
+  all.emplace_back(world());
+  for (const auto& axes : {std::vector{0}, {1}, {2}, {0, 1, 2}}) {
+    if (ranks <= 2) all.emplace_back(world(), std::vector<int>{}, axes);
+  }
+  return all;
+}
+
+/// The offset passes several whole nodes, and so changes the partners at the plane.
+lb::Parameters thermal_shear(double offset = -0.6) {
+  return {.viscosity = 0.3,
+          .shear = lb::linear(0.3),
+          .offset = offset,
+          .force = {1e-4, 0, 2e-4},
+          .kT = 1e-5,
+          .seed = 9};
+}
+
+template <class Real>
+void expect_same_block(const lb::Fluid<Real>& split, const lb::Fluid<Real>& alone) {
+  const auto own = [&](const Numbers& field) { return cut(field, alone.size(), split.block()); };
+  EXPECT_EQ(largest_difference(deviations_of(split), own(deviations_of(alone))), 0);
+  EXPECT_EQ(largest_difference(velocity_of(split), own(velocity_of(alone))), 0);
+  EXPECT_EQ(largest_difference(stress_of(split), own(stress_of(alone))), 0);
+}
+
+template <class Real>
+void expect_the_one_rank_result(const lb::Size& size, const lb::Parameters& parameters) {
+  const auto run = [&](const Distribution& distribution) {
+    lb::Fluid<Real> fluid(Exec(), size, parameters, distribution);
+    randomize(fluid);
+    fluid.step(Exec(), 7);
+    return fluid;
+  };
+  const lb::Fluid<Real> alone = run({});
+  for (const Distribution& distribution : lb_distributions()) {
+    SCOPED_TRACE(
+        ::testing::PrintToString(std::tuple(size, distribution.grid, distribution.loopback_axes)));
+    expect_same_block(run(distribution), alone);
+  }
+}
+
+TEST(LbMpi, EverySplitGivesTheBitsOfOneRank) {
+  lb::Parameters parameters = thermal_shear(16.4);
+  expect_the_one_rank_result<double>({37, 5, 4}, parameters);
+  expect_the_one_rank_result<float>({4, 4, 4}, parameters);
+  expect_the_one_rank_result<float>({5, 7, 21}, parameters);
+  parameters.storage = lb::Storage::half;
+  expect_the_one_rank_result<float>({21, 4, 5}, parameters);
+  parameters.kT = 0;
+  expect_the_one_rank_result<float>({279, 4, 4}, parameters);
+  parameters.storage = lb::Storage::full;
+  expect_the_one_rank_result<float>({150, 4, 5}, parameters);
+}
+
+TEST(LbMpi, EveryOrientationGivesTheBitsOfOneRank) {
+  for (const auto& [flow, gradient] : orientations()) {
+    lb::Parameters parameters = thermal_shear();
+    parameters.flow = flow;
+    parameters.gradient = gradient;
+    expect_the_one_rank_result<float>({6, 7, 5}, parameters);
+  }
+}
+
+TEST(LbMpi, TheSteadyProfileAndGlobalObservablesSpanTheRanks) {
+  const auto run = [](const Distribution& distribution) {
+    lb::Fluid<double> fluid(Exec(), {9, 6, 5}, thermal_shear(), distribution);
+    fluid.initialize_steady_shear(Exec());
+    fluid.step(Exec(), 2);
+    const lb::Totals totals = fluid.totals(Exec());
+    Numbers figures{totals.mass / 270, totals.momentum[2], totals.stress[0][1]};
+    for (const lb::Axis axis : {lb::Axis::x, lb::Axis::y, lb::Axis::z}) {
+      for (const lb::PlaneAverage& plane : fluid.plane_averages(Exec(), axis)) {
+        figures.insert(figures.end(), {plane.density, plane.velocity[0], plane.stress[1][2]});
+      }
+    }
+    return figures;
+  };
+  const Numbers alone = run({});
+  for (const Distribution& distribution : lb_distributions()) {
+    EXPECT_LE(largest_difference(run(distribution), alone), 1e-14);
+  }
+}
+
+TEST(LbMpi, AStateSavedOnAllRanksResumesOnOneAndOnOneRankFewer) {
+  const lb::Size size{11, 6, 5};
+  lb::Fluid<float> saving(Exec(), size, thermal_shear(), world());
+  saving.initialize_steady_shear(Exec());
+  saving.step(Exec(), 3);
+  const lb::State state = saving.state();
+  const Numbers own = deviations_of(saving);
+  Numbers checkpoint(size[0] * size[1] * size[2] * 19);
+  auto next = own.begin();
+  for_each_position(size, 19, saving.block(),
+                    [&](Index position) { checkpoint[position] = *next++; });
+  world().sum(checkpoint);
+
+  const auto resume = [&](const Communicator& ranks) {
+    lb::Fluid<float> fluid(Exec(), size, thermal_shear(0), ranks);
+    fluid.import_state(Exec(), block_view(fluid, checkpoint, 19), state);
+    fluid.step(Exec(), 4);
+    return fluid;
+  };
+  const lb::Fluid<float> alone = resume({});
+  saving.step(Exec(), 4);
+  expect_same_block(saving, alone);
+
+  MPI_Comm fewer = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, world().rank() == 0 ? 0 : 1, 0, &fewer);
+  expect_same_block(resume(mpi::communicator(fewer)), alone);
+  MPI_Comm_free(&fewer);
+}
+
+TEST(LbMpi, AnErrorOnOneRankIsThrownOnAll) {
+  const bool is_last = world().rank() == world().size() - 1;
+  EXPECT_TRUE(refuses(
+      [&] {
+        lb::Fluid<float>(Exec(), {8, 8, 8}, {.viscosity = is_last ? -1.0 : 1.0}, world());
+      },
+      {"viscosity = -1"}));
+  lb::Fluid<float> fluid(Exec(), {8, 8, 8}, {.viscosity = 1}, world());
+  const lb::Size block = fluid.block().extent;
+  const Kokkos::View<float****> velocity("velocity", block[0], block[1], block[2], is_last ? 2 : 3);
+  EXPECT_TRUE(refuses([&] { fluid.velocity(Exec(), velocity); }, {"velocity.extents"}));
+
+  Numbers pdfs = populations_of(fluid);
+  if (is_last) pdfs[0] = std::nan("");
+  fluid.set_populations(Exec(), node_view<float>(pdfs, block, 19));
+  EXPECT_TRUE(refuses([&] { fluid.totals(Exec()); }, {"blown up"}));
+  if (world().size() == 1) return;
+  EXPECT_TRUE(refuses(
+      [] {
+        lb::Fluid<float>(Exec(), {1, 1, 1}, {.viscosity = 1}, world());
+      },
+      {"fits"}));
+  EXPECT_TRUE(refuses(
+      [&] {
+        lb::Fluid<float>(Exec(), {8, 8, 8}, {.viscosity = 1, .seed = is_last ? 1U : 2U}, world());
+      },
+      {"seed", "differs"}));
+}
+
+}  // namespace
+}  // namespace lamina::test
