@@ -16,26 +16,29 @@ struct CloverTerms {
   Block block;
   LinkAccess<Real, Space> links;
 
-  /// TA of the four leaves. Two of them are walked backwards, which negates their TA, so that each
-  /// shares its first link with another.
+  /// From x + μ back to x: the staple on the side of +ν less the one on the side of −ν.
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<V> staple_difference(const Site& x, int mu, int nu) const {
+    const Site ahead = block.neighbour(x, mu);
+    const Site below = block.neighbour(x, opposite(nu));
+    Matrix<V> difference =
+        link(ahead, nu) * adjoint(link(x, nu) * link(block.neighbour(x, nu), mu));
+    add_scaled(difference, Real{-1},
+               adjoint(link(below, mu) * link(block.neighbour(below, mu), nu)) * link(below, nu));
+    return difference;
+  }
+
+  /// TA of the four leaves. Those on the side of −ν are walked backwards, which negates their TA,
+  /// so that each shares a link with another.
   KOKKOS_FORCEINLINE_FUNCTION AntiHermitian<V> leaves(const Site& centre, int mu, int nu) const {
-    AntiHermitian<V> sum{};
-    for (int half = 0; half < 2; ++half) {
-      const int out = half == 0 ? mu : opposite(mu);
-      Site tip = centre;
-      const Matrix<V> first = links.template walk<V>(block, tip, out);
-      Matrix<V> staples{};
-      for (int side = 0; side < 2; ++side) {
-        const int up = side == 0 ? nu : opposite(nu);
-        Site site = tip;
-        Matrix<V> staple = links.template walk<V>(block, site, up);
-        staple = staple * links.template walk<V>(block, site, opposite(out));
-        staple = staple * links.template walk<V>(block, site, opposite(up));
-        add_scaled(staples, static_cast<Real>(half == side ? 1 : -1), staple);
-      }
-      add_scaled(sum, Real{1}, traceless_antihermitian(first * staples));
-    }
+    auto sum = traceless_antihermitian(link(centre, mu) * staple_difference(centre, mu, nu));
+    const Site behind = block.neighbour(centre, opposite(mu));
+    add_scaled(sum, Real{1},
+               traceless_antihermitian(staple_difference(behind, mu, nu) * link(behind, mu)));
     return sum;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<V> link(const Site& site, int mu) const {
+    return links.template load<V>(site, mu);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION TermPair<V> operator()(const Site& site) const {

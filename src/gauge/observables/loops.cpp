@@ -60,6 +60,51 @@ struct LoopDeficits {
   }
 };
 
+/// The same sums for the plaquettes of unitary links, which share their loads and need only two
+/// rows of each product.
+template <class Real, class Space>
+struct PlaquetteDeficits {
+  using V = Lanes<Real, Space>;
+  Block block;
+  LinkAccess<Real, Space> links;
+  /// At 4 μ + ν, for μ < ν.
+  Kokkos::Array<SumPair, 12> weights{};
+
+  bool try_to_add(const Steps& loop, const SumPair& weight) {
+    // A closed loop that starts a, b, −a ends with −b.
+    if (loop.size() != 4 || axis_of(loop[0]) == axis_of(loop[1]) || loop[2] != opposite(loop[0])) {
+      return false;
+    }
+    const auto [mu, nu] = std::minmax({axis_of(loop[0]), axis_of(loop[1])});
+    weights[4 * mu + nu] = plus(weights[4 * mu + nu], weight);
+    return true;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION TermPair<V> operator()(const Site& site) const {
+    Kokkos::Array<Matrix<V, 2>, 4> own;
+    LAMINA_UNROLL
+    for (int mu = 0; mu < 4; ++mu) own[mu] = links.template load_two_rows<V>(site, mu);
+    TermPair<V> sums{};
+    LAMINA_UNROLL
+    for (int plane = 0; plane < 12; ++plane) {
+      const int mu = plane / 4;
+      const int nu = plane % 4;
+      if (mu >= nu) continue;
+      const V deficit =
+          3 - real_overlap(corner(own[mu], site, mu, nu), corner(own[nu], site, nu, mu));
+      sums.add(0, deficit, weights[plane][0]);
+      sums.add(1, deficit, weights[plane][1]);
+    }
+    return sums;
+  }
+
+  /// U_a(x) U_b(x + a).
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<V> corner(const Matrix<V, 2>& first, const Site& site, int a,
+                                               int b) const {
+    return complete(first * complete(links.template load_two_rows<V>(block.neighbour(site, a), b)));
+  }
+};
+
 /// How far from its first site a loop reads links.
 inline int reach_of(const Loop& loop) {
   Displacement position{};
@@ -85,15 +130,24 @@ SumPair loop_deficits(const char* label, const Space& exec, const Links<Real, Sp
   auto& field = links.field();
   const auto reader = field.reader_with_halo(exec, reach);
   SumPair total{};
-  while (!loops.empty()) {
-    LoopDeficits<Real, Space> term{field.block, reader, {}};
-    while (!loops.empty() &&
-           (loops[0].steps.empty() || term.batch.try_to_add(loops[0].steps, weigh(loops[0])))) {
-      loops = loops.subspan(1);
-    }
+  const auto add = [&](const auto& term) {
     total = plus(total, sum_over_sites<Lanes<Real, Space>>(label, exec, field.block, term,
                                                            links.lattice().communicator()));
+  };
+  PlaquetteDeficits<Real, Space> squares{field.block, reader};
+  bool has_squares = false;
+  LoopDeficits<Real, Space> others{field.block, reader, {}};
+  for (const Loop& loop : loops) {
+    if (field.is_unitary && squares.try_to_add(loop.steps, weigh(loop))) {
+      has_squares = true;
+    } else if (!loop.steps.empty() && !others.batch.try_to_add(loop.steps, weigh(loop))) {
+      add(others);
+      others.batch = {};
+      others.batch.try_to_add(loop.steps, weigh(loop));
+    }
   }
+  if (has_squares) add(squares);
+  if (others.batch.loops > 0) add(others);
   return {total[0] / 3, total[1] / 3};
 }
 
