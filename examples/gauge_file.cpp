@@ -105,7 +105,8 @@ int main(int argc, char** argv) {
     std::vector<int> size;
     bool makes_sample = false;
     app.add_option("files", paths, "Configuration files")->required();
-    app.add_option("--size", size, "X Y Z T, for a LIME file that states no dimensions")->expected(4);
+    app.add_option("--size", size, "X Y Z T, for a LIME file that states no dimensions")
+        ->expected(4);
     app.add_flag("--sample", makes_sample,
                  "First write a random 4^4 field to each file that is missing");
     CLI11_PARSE(app, argc, argv);

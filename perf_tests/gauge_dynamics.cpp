@@ -53,18 +53,25 @@ void add_call(const std::string& call, const gauge::Extents& extents, const std:
 template <class Real>
 void add_observables(const gauge::Extents& extents) {
   using F = Fields<Real>;
-  const auto add_mean = [&](const std::string& name, double reals, double known, double (*mean)(const F&)) {
+  const auto add_mean = [&](const std::string& name, double reals, double known,
+                            double (*mean)(const F&)) {
     add_call<Real>(name, extents, "", reals, [=](const F& f) {
       f.check_mean(mean(f), known);
       return [&f, mean] { mean(f); };
     });
   };
-  add_mean("plaquette", link_reads, 0, [](const F& f) { return gauge::plaquette(f.exec, f.links); });
-  add_mean("rectangle", link_reads, 0, [](const F& f) { return gauge::rectangle(f.exec, f.links); });
-  add_mean("link_trace", link_reads, 0, [](const F& f) { return gauge::link_trace(f.exec, f.links); });
-  add_mean("polyakov_loop", link_reads / 4, 0, [](const F& f) { return gauge::polyakov_loop(f.exec, f.links).real(); });
-  add_mean("clover", link_reads, 2, [](const F& f) { return gauge::clover(f.exec, f.links).energy_density; });
-  add_mean("kinetic_energy", momentum_reals, 4, [](const F& f) { return gauge::kinetic_energy(f.exec, f.momenta) / (4 * f.volume()); });
+  add_mean("plaquette", link_reads, 0,
+           [](const F& f) { return gauge::plaquette(f.exec, f.links); });
+  add_mean("rectangle", link_reads, 0,
+           [](const F& f) { return gauge::rectangle(f.exec, f.links); });
+  add_mean("link_trace", link_reads, 0,
+           [](const F& f) { return gauge::link_trace(f.exec, f.links); });
+  add_mean("polyakov_loop", link_reads / 4, 0,
+           [](const F& f) { return gauge::polyakov_loop(f.exec, f.links).real(); });
+  add_mean("clover", link_reads, 2,
+           [](const F& f) { return gauge::clover(f.exec, f.links).energy_density; });
+  add_mean("kinetic_energy", momentum_reals, 4,
+           [](const F& f) { return gauge::kinetic_energy(f.exec, f.momenta) / (4 * f.volume()); });
   add_mean("action_value_48_paths", link_reads, 6 - 12 * 0.07 - 16 * 0.01, [](const F& f) {
     static const gauge::Action action = gauge::improved_action(1, -0.07, -0.01);
     return gauge::action_value(f.exec, f.links, action, 1) / f.volume();
@@ -84,35 +91,42 @@ void add_steps(const gauge::Extents& extents) {
   });
   add_call<Real>("update_links", extents, "", link_reads + link_writes + momentum_reals, [](F& f) {
     const double before = gauge::link_trace(f.exec, f.links);
-    for (const double epsilon : {0.2, -0.1, -0.1}) gauge::update_links(f.exec, f.links, f.momenta, epsilon);
+    for (const double epsilon : {0.2, -0.1, -0.1})
+      gauge::update_links(f.exec, f.links, f.momenta, epsilon);
     check(gauge::link_trace(f.exec, f.links), before, 1e-6);
     return [&f] { gauge::update_links(f.exec, f.links, f.momenta, 0.05); };
   });
-  add_call<Real>("flow_step", extents, "", 3 * (2 * link_reads + link_writes + 3 * momentum_reals), [](F& f) {
-    const auto flow = std::make_shared<gauge::Flow<Real>>(f.exec, f.lattice);
-    const double before = gauge::plaquette(f.exec, f.links);
-    flow->step(f.exec, f.links, 1e-3);
-    check(gauge::plaquette(f.exec, f.links) - before, 1e-3 * 16 / 9, 4e-4);  // the slope on random links
-    return [&f, flow] { flow->step(f.exec, f.links, 1e-3); };
-  });
+  add_call<Real>("flow_step", extents, "", 3 * (2 * link_reads + link_writes + 3 * momentum_reals),
+                 [](F& f) {
+                   const auto flow = std::make_shared<gauge::Flow<Real>>(f.exec, f.lattice);
+                   const double before = gauge::plaquette(f.exec, f.links);
+                   flow->step(f.exec, f.links, 1e-3);
+                   check(gauge::plaquette(f.exec, f.links) - before, 1e-3 * 16 / 9,
+                         4e-4);  // the slope on random links
+                   return [&f, flow] { flow->step(f.exec, f.links, 1e-3); };
+                 });
 }
 
 /// Unit length in 20 Omelyan steps, which is 40 forces, with the Metropolis test.
 template <class Real>
 void add_trajectory(const gauge::Extents& extents, int paths) {
   constexpr double reals = 40 * (2 * link_reads + link_writes + 3 * momentum_reals);
-  add_call<Real>("trajectory", extents, "/paths:" + std::to_string(paths), reals, [=](Fields<Real>& f) {
-    const auto hmc = std::make_shared<gauge::Hmc<Real>>(
-        f.exec, f.lattice, paths == 6 ? gauge::wilson() : gauge::one_loop_symanzik(0.86),
-        gauge::HmcOptions{.beta = paths == 6 ? 6.0 : 8.0});
-    check(hmc->trajectory(f.exec, f.links, 0).delta_h / f.volume(), 0, 0.01);
-    return [&f, hmc, number = std::uint64_t{0}]() mutable { hmc->trajectory(f.exec, f.links, ++number); };
-  });
+  add_call<Real>(
+      "trajectory", extents, "/paths:" + std::to_string(paths), reals, [=](Fields<Real>& f) {
+        const auto hmc = std::make_shared<gauge::Hmc<Real>>(
+            f.exec, f.lattice, paths == 6 ? gauge::wilson() : gauge::one_loop_symanzik(0.86),
+            gauge::HmcOptions{.beta = paths == 6 ? 6.0 : 8.0});
+        check(hmc->trajectory(f.exec, f.links, 0).delta_h / f.volume(), 0, 0.01);
+        return [&f, hmc, number = std::uint64_t{0}]() mutable {
+          hmc->trajectory(f.exec, f.links, ++number);
+        };
+      });
 }
 
 std::shared_ptr<const std::string> temporary_file() {
   const auto name = "lamina-bench-" + std::to_string(world().gather(std::random_device()())[0]);
-  return {new std::string(std::filesystem::temp_directory_path() / name), [](const std::string* path) {
+  return {new std::string(std::filesystem::temp_directory_path() / name),
+          [](const std::string* path) {
             if (world().rank() == 0) std::remove(path->c_str());
             delete path;
           }};
@@ -122,18 +136,20 @@ std::shared_ptr<const std::string> temporary_file() {
 template <class Real>
 void add_files(const gauge::Extents& extents, gauge::Format format, const std::string& name) {
   for (const bool writes : {false, true}) {
-    add_call<Real>((writes ? "write_" : "read_") + name, extents, "", link_writes, [=](Fields<Real>& f) {
-      const auto path = temporary_file();
-      gauge::write(f.exec, *path, f.links, {format});
-      check(gauge::plaquette(f.exec, gauge::read<Real>(f.exec, *path, {}, world())), gauge::plaquette(f.exec, f.links), 0);
-      return [=, &f] {
-        if (writes) {
-          gauge::write(f.exec, *path, f.links, {format});
-        } else {
-          gauge::read<Real>(f.exec, *path, {}, world());
-        }
-      };
-    });
+    add_call<Real>((writes ? "write_" : "read_") + name, extents, "", link_writes,
+                   [=](Fields<Real>& f) {
+                     const auto path = temporary_file();
+                     gauge::write(f.exec, *path, f.links, {format});
+                     check(gauge::plaquette(f.exec, gauge::read<Real>(f.exec, *path, {}, world())),
+                           gauge::plaquette(f.exec, f.links), 0);
+                     return [=, &f] {
+                       if (writes) {
+                         gauge::write(f.exec, *path, f.links, {format});
+                       } else {
+                         gauge::read<Real>(f.exec, *path, {}, world());
+                       }
+                     };
+                   });
   }
 }
 

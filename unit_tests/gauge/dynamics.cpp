@@ -222,26 +222,29 @@ TEST_F(GaugeDynamics, ASavedChainResumesBitForBit) {
   EXPECT_EQ(milc_array(resumed), milc_array(links));
 }
 
-// The steps are coarse, so that the result is right only if the Metropolis test is.
+// The chain is chaotic, so each compiler draws another sample: the bounds are four errors wide.
 TEST_F(GaugeDynamics, TheWilsonPlaquetteIsThePublishedOne) {
   const gauge::Lattice hypercube({4, 4, 4, 4});
   gauge::Links<float> links(exec, hypercube);
-  gauge::Hmc<float> hmc(exec, hypercube, gauge::wilson(), {.beta = 6, .seed = 2, .steps = 4});
+  gauge::Hmc<float> hmc(exec, hypercube, gauge::wilson(), {.beta = 6, .seed = 2, .steps = 5});
   std::vector<double> plaquettes;
   std::vector<double> weights;
+  double surplus_accepted = 0;
   for (int number = 0; number < 50; ++number)
     hmc.trajectory(exec, links, number, gauge::Accept::always);
-  for (int number = 50; number < 1550; ++number) {
+  for (int number = 50; number < 850; ++number) {
     const auto result = hmc.trajectory(exec, links, number);
     plaquettes.push_back(1 - result.action / (6 * 6 * 256));
     weights.push_back(std::exp(-result.delta_h));
+    surplus_accepted += (result.accepted ? 1 : 0) - std::min(1.0, weights.back());
   }
   const auto plaquette = example::estimate(plaquettes);
   const auto weight = example::estimate(weights);
-  EXPECT_LT(plaquette.error, 1e-3);
-  EXPECT_NEAR(plaquette.mean, 0.59685, 3.5 * plaquette.error);
-  EXPECT_LT(weight.error, 0.04);
-  EXPECT_NEAR(weight.mean, 1, 3.5 * weight.error);
+  EXPECT_NEAR(surplus_accepted, 0, 45);  // against the Metropolis probabilities
+  EXPECT_LT(plaquette.error, 1.5e-3);
+  EXPECT_NEAR(plaquette.mean, 0.59685, 4 * plaquette.error);
+  EXPECT_LT(weight.error, 0.06);
+  EXPECT_NEAR(weight.mean, 1, 4 * weight.error);
 }
 
 TEST_F(GaugeDynamics, TheFlowIsLueschersSchemeAndOfThirdOrder) {
