@@ -45,7 +45,7 @@ KOKKOS_INLINE_FUNCTION gauge::Matrix<double> seeded_link(Index site, int mu) {
 /// This rank's links times `scale`, in lexicographic order.
 template <class Real>
 LinkArray<Real> seeded_array(const gauge::Lattice& lattice, double scale = 1) {
-  const LinkArray<Real> array("links", lattice.local_volume(), 4, 3, 3, 2);
+  LinkArray<Real> array("links", lattice.local_volume(), 4, 3, 3, 2);
   const Point origin = to_point(lattice.local_origin());
   const Point local = to_point(lattice.local_extents());
   const Point extents = to_point(lattice.extents());

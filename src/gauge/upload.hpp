@@ -13,7 +13,7 @@ using DeviceArray = Kokkos::View<T*, typename Space::memory_space>;
 template <class T, class Space>
 DeviceArray<T, Space> upload(const std::string& label, const Space& exec,
                              const std::vector<T>& values) {
-  const auto array = allocate<T>(label, exec, std::ssize(values));
+  auto array = allocate<T>(label, exec, std::ssize(values));
   using Unmanaged = Kokkos::MemoryTraits<Kokkos::Unmanaged>;
   Kokkos::deep_copy(
       exec, array,
