@@ -35,7 +35,8 @@ struct LoopBatch {
 };
 
 /// Σ weight · (3 − Re Tr W): near a smooth field the terms are small, and so is their rounding.
-template <class Real, class Space>
+/// A loop is walked from both ends to its middle. With unitary links two rows of each half suffice.
+template <class Real, class Space, int Rows>
 struct LoopDeficits {
   using V = Lanes<Real, Space>;
   Block block;
@@ -43,16 +44,24 @@ struct LoopDeficits {
   LoopBatch batch;
 
   KOKKOS_FORCEINLINE_FUNCTION TermPair<V> operator()(const Site& start) const {
+    auto reader = links;
+    if constexpr (Rows == 2) reader.bottom.data = nullptr;  // known here, it leaves no branch
     TermPair<V> sums{};
     for (int loop = 0; loop < batch.loops; ++loop) {
-      const int last = batch.begin[loop + 1] - 1;
-      int i = batch.begin[loop];
-      Site site = start;
-      Matrix<V> line = links.template walk<V>(block, site, batch.steps[i]);
-      while (++i < last) line = line * links.template walk<V>(block, site, batch.steps[i]);
-      site = start;
-      const auto back = links.template walk<V>(block, site, opposite(batch.steps[last]));
-      const V deficit = 3 - real_overlap(line, back);
+      int first = batch.begin[loop];
+      int last = batch.begin[loop + 1] - 1;
+      Site out = start;
+      Site back = start;
+      auto outward = top_rows<Rows>(reader.template walk<V>(block, out, batch.steps[first]));
+      auto backward =
+          top_rows<Rows>(reader.template walk<V>(block, back, opposite(batch.steps[last])));
+      while (++first < --last) {
+        const auto out_factor = reader.template walk<V>(block, out, batch.steps[first]);
+        const auto back_factor = reader.template walk<V>(block, back, opposite(batch.steps[last]));
+        outward = outward * out_factor;
+        backward = backward * back_factor;
+      }
+      const V deficit = 3 - real_overlap(complete(outward), complete(backward));
       sums.add(0, deficit, batch.weights[loop][0]);
       sums.add(1, deficit, batch.weights[loop][1]);
     }
@@ -136,18 +145,25 @@ SumPair loop_deficits(const char* label, const Space& exec, const Links<Real, Sp
   };
   PlaquetteDeficits<Real, Space> squares{field.block, reader};
   bool has_squares = false;
-  LoopDeficits<Real, Space> others{field.block, reader, {}};
+  LoopBatch others;
+  const auto add_others = [&] {
+    if (field.is_unitary) {
+      add(LoopDeficits<Real, Space, 2>{field.block, reader, others});
+    } else {
+      add(LoopDeficits<Real, Space, 3>{field.block, reader, others});
+    }
+    others = {};
+  };
   for (const Loop& loop : loops) {
     if (field.is_unitary && squares.try_to_add(loop.steps, weigh(loop))) {
       has_squares = true;
-    } else if (!loop.steps.empty() && !others.batch.try_to_add(loop.steps, weigh(loop))) {
-      add(others);
-      others.batch = {};
-      others.batch.try_to_add(loop.steps, weigh(loop));
+    } else if (!loop.steps.empty() && !others.try_to_add(loop.steps, weigh(loop))) {
+      add_others();
+      others.try_to_add(loop.steps, weigh(loop));
     }
   }
   if (has_squares) add(squares);
-  if (others.batch.loops > 0) add(others);
+  if (others.loops > 0) add_others();
   return {total[0] / 3, total[1] / 3};
 }
 
