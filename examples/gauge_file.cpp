@@ -120,7 +120,12 @@ int main(int argc, char** argv) {
         gauge::hot_start(Exec(), sample, /*seed=*/1);
         gauge::write(Exec(), path, sample);
       }
-      all_agree = check_file(path, extents, world) && all_agree;
+      try {
+        all_agree = check_file(path, extents, world) && all_agree;
+      } catch (const lamina::Error& error) {
+        if (world.rank() == 0) std::fprintf(stderr, "%s\n", error.what());
+        all_agree = false;
+      }
     }
     return all_agree ? EXIT_SUCCESS : EXIT_FAILURE;
   });

@@ -13,8 +13,8 @@ namespace {
 
 /// Random links and fresh momenta. Means over them are known up to their statistical noise.
 template <class Real>
-struct Fields {
-  explicit Fields(const gauge::Extents& extents)
+struct HotFields {
+  explicit HotFields(const gauge::Extents& extents)
       : lattice(sized_extents(extents), world()), links(exec, lattice), momenta(exec, lattice) {
     gauge::hot_start(exec, links, 1);
     gauge::refresh_momenta(exec, momenta, 1, 0);
@@ -43,7 +43,7 @@ template <class Real, class Prepare>
 void add_call(const std::string& call, const gauge::Extents& extents, const std::string& suffix,
               double reals_moved, const Prepare& prepare) {
   add("gauge/" + call + "/" + precision<Real> + "/" + size_name(extents) + suffix, [=] {
-    const auto fields = std::make_shared<Fields<Real>>(extents);
+    const auto fields = std::make_shared<HotFields<Real>>(extents);
     const auto sites = static_cast<double>(fields->lattice.local_volume());
     const std::function<void()> timed = prepare(*fields);
     return Workload{[fields, timed] { timed(); }, reals_moved * sizeof(Real) * sites, sites};
@@ -52,7 +52,7 @@ void add_call(const std::string& call, const gauge::Extents& extents, const std:
 
 template <class Real>
 void add_observables(const gauge::Extents& extents) {
-  using F = Fields<Real>;
+  using F = HotFields<Real>;
   const auto add_mean = [&](const std::string& name, double reals, double known,
                             double (*mean)(const F&)) {
     add_call<Real>(name, extents, "", reals, [=](const F& f) {
@@ -80,7 +80,7 @@ void add_observables(const gauge::Extents& extents) {
 
 template <class Real>
 void add_steps(const gauge::Extents& extents) {
-  using F = Fields<Real>;
+  using F = HotFields<Real>;
   add_call<Real>("hot_start", extents, "", link_writes, [](F& f) {
     f.check_links();
     return [&f] { gauge::hot_start(f.exec, f.links, 2); };
@@ -112,7 +112,7 @@ template <class Real>
 void add_trajectory(const gauge::Extents& extents, int paths) {
   constexpr double reals = 40 * (2 * link_reads + link_writes + 3 * momentum_reals);
   add_call<Real>(
-      "trajectory", extents, "/paths:" + std::to_string(paths), reals, [=](Fields<Real>& f) {
+      "trajectory", extents, "/paths:" + std::to_string(paths), reals, [=](HotFields<Real>& f) {
         const auto hmc = std::make_shared<gauge::Hmc<Real>>(
             f.exec, f.lattice, paths == 6 ? gauge::wilson() : gauge::one_loop_symanzik(0.86),
             gauge::HmcOptions{.beta = paths == 6 ? 6.0 : 8.0});
@@ -137,7 +137,7 @@ template <class Real>
 void add_files(const gauge::Extents& extents, gauge::Format format, const std::string& name) {
   for (const bool writes : {false, true}) {
     add_call<Real>((writes ? "write_" : "read_") + name, extents, "", link_writes,
-                   [=](Fields<Real>& f) {
+                   [=](HotFields<Real>& f) {
                      const auto path = temporary_file();
                      gauge::write(f.exec, *path, f.links, {format});
                      check(gauge::plaquette(f.exec, gauge::read<Real>(f.exec, *path, {}, world())),

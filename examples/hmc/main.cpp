@@ -67,7 +67,7 @@ void run_chain(const example::Settings& settings, const lamina::Communicator& wo
                        {chain.beta, chain.seed, chain.length, chain.steps, integrator});
   const auto save = [&] {
     if (settings.save.empty()) return;
-    const auto format = settings.format == "nersc" ? gauge::Format::nersc : gauge::Format::ildg;
+    const auto format = settings.format == "ildg" ? gauge::Format::ildg : gauge::Format::nersc;
     gauge::write(exec, settings.save, links, {.format = format}, chain.metadata());
   };
   save();  // a path that cannot be written fails now, not after the run
@@ -129,6 +129,8 @@ int main(int argc, char** argv) {
     if (!settings.resume.empty()) {
       const auto info = gauge::inspect(settings.resume, {}, world);
       settings.chain = example::Chain::saved_in(settings.resume, info.metadata);
+      if (settings.format.empty() && info.encoding.format == gauge::Format::ildg)
+        settings.format = "ildg";
     }
     if (settings.chain.precision == "float") {
       run_chain<float>(settings, world);

@@ -89,7 +89,8 @@ std::optional<int> parse(Settings& settings, int argc, char** argv, bool prints)
   app.add_option("--trajectories", settings.trajectories, "Trajectories to measure in this run")
       ->check(natural);
   app.add_option("--save", settings.save, "Save the chain in this file, on the way and at the end");
-  app.add_option("--format", settings.format)->check(CLI::IsMember({"nersc", "ildg"}));
+  app.add_option("--format", settings.format, "By default nersc, or that of the resumed file")
+      ->check(CLI::IsMember({"nersc", "ildg"}));
   app.add_option("--save-interval", settings.save_interval, "Seconds between saves");
   app.add_flag("--overwrite", settings.overwrite, "Let --save replace a file of another chain");
   try {

@@ -39,7 +39,8 @@ struct Settings {
   std::string resume;
   std::int64_t trajectories = 200;
   std::string save;
-  std::string format = "nersc";
+  /// If empty: that of the resumed file, or NERSC.
+  std::string format;
   double save_interval = 300;
   bool overwrite = false;
 };

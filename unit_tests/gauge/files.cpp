@@ -116,18 +116,23 @@ TEST_F(GaugeFiles, NerscHeadersOfOtherWritersAreRead) {
        (end = crlf.rfind('\n', end - 1)) != std::string::npos;)
     crlf.insert(end, "\r");
   const std::string unchecked = with_line(clean, "CHECKSUM", "");
-  for (const std::string& variant :
-       {crlf, "\xEF\xBB\xBF" + clean, "\n " + clean, clean + "\n", clean + std::string(4096, '\0'),
-        unchecked, with_line(unchecked, "PLAQUETTE", "PLAQUETTE =\n"),
-        with_line(clean, "CHECKSUM",
-                  "\tchecksum\t=  0xFFFFFFFF" + std::string(8 - sum.size(), '0') + sum + " \n"),
-        replaced(with_line(clean, "DIMENSION_1", ""), "END_HEADER",
-                 "\nDIMENSION_1=+06\nEND_HEADER "),
-        replaced(clean, "DATATYPE",
-                 "# no key\nLABEL = END_HEADER, a = b\nEMPTY =\nLONG = " + std::string(9000, 'x') +
-                     "\nDATATYPE"),
-        replaced(clean, "IEEE64BIG", "IEEE64"),
-        replaced(file({nersc, 64, 3, little}), "IEEE64LITTLE", "IEEE64")}) {
+  const std::vector<std::string> variants{
+      crlf,
+      "\xEF\xBB\xBF" + clean,
+      "\n " + clean,
+      clean + "\n",
+      clean + std::string(4096, '\0'),
+      unchecked,
+      with_line(unchecked, "PLAQUETTE", "PLAQUETTE =\n"),
+      with_line(clean, "CHECKSUM",
+                "\tchecksum\t=  0xFFFFFFFF" + std::string(8 - sum.size(), '0') + sum + " \n"),
+      replaced(with_line(clean, "DIMENSION_1", ""), "END_HEADER", "\nDIMENSION_1=+06\nEND_HEADER "),
+      replaced(clean, "DATATYPE",
+               "# no key\nLABEL = END_HEADER, a = b\nEMPTY =\nLONG = " + std::string(9000, 'x') +
+                   "\nDATATYPE"),
+      replaced(clean, "IEEE64BIG", "IEEE64"),
+      replaced(file({nersc, 64, 3, little}), "IEEE64LITTLE", "IEEE64")};
+  for (const std::string& variant : variants) {
     EXPECT_EQ(error_in(variant), 0) << variant.substr(0, 200);
   }
   EXPECT_LT(error_in(with_line(file({nersc, 32, 2, big}), "FLOATING_POINT", "")), 3e-7);
@@ -145,15 +150,19 @@ TEST_F(GaugeFiles, LimeFilesOfOtherWritersAreRead) {
   const std::string scidac =
       lime_record("scidac-private-file-xml", "<dims>6 2 4 2 </dims>") +
       lime_record("scidac-private-record-xml", "<datatype>QDP_D3_ColorMatrix</datatype>");
-  for (const std::string& variant :
-       {format + binary, binary + sums + format,
-        lime_record("xlf-info", "plaquette = 0.6") + format + binary + sums + "\n",
-        lime_record("ildg-format",
-                    "<ildgFormat a=\"b><lx> 6\n<lx><ly type=int>2</ly>\r\n<lz>4</lt><lt>2") +
-            binary + sums,
-        format + binary + sums + other_field, format + binary + other_field,
-        other_field + format + binary, scidac + lime_record("scidac-binary-data", data) + sums,
-        file({ildg, 64, 3, little})}) {
+  const std::vector<std::string> variants{
+      format + binary,
+      binary + sums + format,
+      lime_record("xlf-info", "plaquette = 0.6") + format + binary + sums + "\n",
+      lime_record("ildg-format",
+                  "<ildgFormat a=\"b><lx> 6\n<lx><ly type=int>2</ly>\r\n<lz>4</lt><lt>2") +
+          binary + sums,
+      format + binary + sums + other_field,
+      format + binary + other_field,
+      other_field + format + binary,
+      scidac + lime_record("scidac-binary-data", data) + sums,
+      file({ildg, 64, 3, little})};
+  for (const std::string& variant : variants) {
     EXPECT_EQ(error_in(variant), 0);
   }
   EXPECT_TRUE(is_refused(binary, "options.extents"));

@@ -39,15 +39,20 @@ class GaugeChain : public ::testing::Test {
   }
 
   gauge::Trajectory advance(Links& links, int number) const {
-    gauge::Hmc<double> hmc(exec, links.lattice(), gauge::wilson(), {.beta = 5, .length = 0.05, .steps = 1});
+    gauge::Hmc<double> hmc(exec, links.lattice(), gauge::wilson(),
+                           {.beta = 5, .length = 0.05, .steps = 1});
     return hmc.trajectory(exec, links, number);
   }
 
   GaugeArray measured(const Links& links) const {
     const auto clover = gauge::clover(exec, links);
     const gauge::Action deep({{{0, 0, 0, 3, 3, 7, 7, 7, 4, 4}, 1}, {{6, 6, 6, 5, 1, 1, 1, 2}, 1}});
-    GaugeArray values{gauge::plaquettes(exec, links).temporal, gauge::rectangle(exec, links), gauge::link_trace(exec, links),
-                      gauge::action_value(exec, links, deep, 1e-4), clover.energy_density, clover.topological_charge};
+    GaugeArray values{gauge::plaquettes(exec, links).temporal,
+                      gauge::rectangle(exec, links),
+                      gauge::link_trace(exec, links),
+                      gauge::action_value(exec, links, deep, 1e-4),
+                      clover.energy_density,
+                      clover.topological_charge};
     for (int axis = 0; axis < 4; ++axis) {
       const auto loop = gauge::polyakov_loop(exec, links, axis);
       values.insert(values.end(), {loop.real(), loop.imag()});
@@ -81,8 +86,11 @@ TEST_F(GaugeChain, EverySplitWritesAndReadsTheOneRankFile) {
     const gauge::Encoding encoding{static_cast<gauge::Format>(turn++ % 3)};
     const auto checksum = gauge::write(exec, own.path(), alone, encoding).checksum;
     EXPECT_EQ(gauge::write(exec, folder.path(), hot(split), encoding).checksum, checksum);
-    EXPECT_EQ(milc_array(gauge::read<double>(exec, folder.path())), milc_array(gauge::read<double>(exec, own.path())));
-    EXPECT_LT(relative_error(milc_array(gauge::read<double>(exec, folder.path(), {}, split)), milc_array(hot(split))), 1e-7);
+    EXPECT_EQ(milc_array(gauge::read<double>(exec, folder.path())),
+              milc_array(gauge::read<double>(exec, own.path())));
+    EXPECT_LT(relative_error(milc_array(gauge::read<double>(exec, folder.path(), {}, split)),
+                             milc_array(hot(split))),
+              1e-7);
   }
 }
 
@@ -107,21 +115,29 @@ TEST_F(GaugeChain, RanksShareASiteListAndEveryFault) {
   const gauge::Encoding encoding{gauge::Format::milc, 32};
   const GaugeArray array = formula::random_links(small, 1);
   auto sites = formula::shuffled_sites(small);
-  const auto read = [&](const std::string& bytes) { return gauge::read<double>(exec, folder.holding(bytes), {}, world()); };
+  const auto read = [&](const std::string& bytes) {
+    return gauge::read<double>(exec, folder.holding(bytes), {}, world());
+  };
   const std::string plain = formula::milc_file(small, array, encoding);
   Links links = read(formula::milc_file(small, array, encoding, sites));
   EXPECT_EQ(milc_array(links), milc_array(read(plain)));
 
   sites[5] = sites[9];
-  EXPECT_TRUE(refuses([&] { read(formula::milc_file(small, array, encoding, sites)); }, {"site list"}));
+  EXPECT_TRUE(
+      refuses([&] { read(formula::milc_file(small, array, encoding, sites)); }, {"site list"}));
   std::string flipped = plain;
   flipped.back() ^= 1;
   EXPECT_TRUE(refuses([&] { read(flipped); }, {folder.path(), "checksum"}));
   EXPECT_TRUE(refuses([&] { read(plain.substr(0, plain.size() - 1)); }, {"cut off"}));
   EXPECT_TRUE(refuses([&] { gauge::write(exec, folder.path("no/folder"), links); }, {"no/folder"}));
   const bool is_last = world().rank() == world().size() - 1;
-  EXPECT_TRUE(refuses([&] { gauge::write(exec, folder.path(), links, {.rows = is_last ? 4 : 3}); }, {"rows = 4"}));
-  EXPECT_TRUE(refuses([&] { gauge::Hmc<double>(exec, links.lattice(), gauge::wilson(), {.beta = is_last ? -1.0 : 6.0}); }, {"beta = -1"}));
+  EXPECT_TRUE(refuses([&] { gauge::write(exec, folder.path(), links, {.rows = is_last ? 4 : 3}); },
+                      {"rows = 4"}));
+  EXPECT_TRUE(refuses(
+      [&] {
+        gauge::Hmc<double>(exec, links.lattice(), gauge::wilson(), {.beta = is_last ? -1.0 : 6.0});
+      },
+      {"beta = -1"}));
 }
 
 }  // namespace

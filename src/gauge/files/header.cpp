@@ -146,7 +146,7 @@ std::string describe(const Encoding& encoding) {
 
 std::string describe(Format format, const Checksum& checksum) {
   const std::string first = hexadecimal(checksum[0]);
- return format == Format::nersc ? first : first + " " + hexadecimal(checksum[1]);
+  return format == Format::nersc ? first : first + " " + hexadecimal(checksum[1]);
 }
 
 void check_length(Header& header, const Source& source) {
