@@ -50,20 +50,27 @@ struct Backend {
   // fourier
   static constexpr int fourier_team_size = is_device ? 128 : 1;
   static constexpr int fourier_least_batches = is_device ? 1 : 16;  // of particles, in one team
-  static constexpr int fourier_waves_per_team = is_device ? 16 : 128;
   template <class Real>
-  static constexpr int fourier_mode_batch = is_device && sizeof(Real) == 4 ? 8 : 4;
+  static constexpr int fourier_waves_per_team = !is_device          ? 128
+                                                : sizeof(Real) == 4 ? 32
+                                                                    : 16;
+  template <class Real>
+  static constexpr int fourier_mode_batch = is_device ? 8 : 4;
   template <class Real>
   static constexpr int fourier_force_batch = is_device ? 4 : 2;
-  static constexpr int fourier_tile_depth = is_device ? 6 : 3;
+  static constexpr int fourier_tile_width = is_device ? 2 : 1;
+  static constexpr int fourier_tile_depth = 3;
   static constexpr int fourier_tiles_per_thread = is_device ? 1 : 128;
-  static constexpr int fourier_table_rows = is_device ? 32 : 8;
+  template <class Real>
+  static constexpr int fourier_table_rows = !is_device          ? 8
+                                            : sizeof(Real) == 4 ? 64
+                                                                : 32;
   static constexpr int fourier_table_factors = is_device ? 49 : 31;  // odd: no bank conflicts
   /// In units of one particle-mode pair summed directly: a tile for one particle, and a launch.
   template <class Real>
   static constexpr double fourier_tile_cost = !is_device          ? 1.6
-                                              : sizeof(Real) == 4 ? 4.5
-                                                                  : 2.5;
+                                              : sizeof(Real) == 4 ? 4.0
+                                                                  : 2.3;
   template <class Real>
   static constexpr double fourier_launch_cost = !is_device          ? 5e4
                                                 : sizeof(Real) == 4 ? 2e7

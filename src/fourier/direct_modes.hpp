@@ -1,30 +1,51 @@
-// Modes by one sine and cosine for each particle and distinct wave, in one launch. A team takes a
-// slice of the particles and a block of the waves; a thread holds a few particles in registers and
-// its sums in scratch. The last team to finish a block adds up the slices.
+// Modes by one sine and cosine for each particle and distinct wave. A team takes a slice of the
+// particles and a block of the waves; a thread holds a few particles in registers and its sums in
+// scratch. A few slices are added up by the last team to finish, and many by a second launch.
 #pragma once
 
-#include "mode_writer.hpp"
+#include "combine_slices.hpp"
 #include "particle_reader.hpp"
 #include "team_sums.hpp"
 
 namespace lamina::fourier::detail {
 
+struct WaveSlot {
+  static constexpr int sums = 2;
+
+  KOKKOS_FUNCTION static Kokkos::complex<double> mode(const double* sum,
+                                                      const Kokkos::Array<int, 3>& sign) {
+    return {sum[0], sign[0] * sum[1]};
+  }
+};
+
 template <class Real, class Space>
 struct DirectKernel {
   using V = Value<Real, Space>;
   static constexpr int threads = team_size<Space>;
-  static constexpr int most_waves = Backend<Space>::fourier_waves_per_team;
+  static constexpr int most_waves = Backend<Space>::template fourier_waves_per_team<Real>;
   static constexpr int held = Backend<Space>::template fourier_mode_batch<Real>;
+  static constexpr int resident = sizeof(Real) == 4 ? 5 : 3;
   static constexpr int batch_size = held * threads * width_v<V>;
   static constexpr int pitch = threads | 1;  // odd: no bank conflicts
   // Sums move on to the next level after so many batches, which bounds their rounding error.
   static constexpr int batches_per_sum = 16;
   using Columns = ColumnSums<Space, 2 * most_waves>;
 
-  std::size_t scratch() const { return Columns::scratch + scratch_bytes<Phasor<V>>(block * pitch); }
+  using Waves = SharedList<Space, Wave<Real>, most_waves>;
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_batch(Phasor<V>* sums, const Wave<Real>* own_waves,
-                                             int count, Index first) const {
+  std::size_t scratch() const {
+    return Columns::scratch + Waves::scratch + scratch_bytes<V>(2 * block * pitch);
+  }
+
+  static constexpr int few = 64;
+  static constexpr int ahead = 0;
+  KOKKOS_FUNCTION bool finishes() const { return threads == 1 || slicing.slices <= few; }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_batch(V* sums, const Wave<Real>* own_waves, int count,
+                                             Index first) const {
+    if (ahead)
+      reader.template prefetch<batch_size, threads>(
+          first - first % threads + Index{ahead} * slicing.slices * batch_size, first % threads);
     const auto batch = reader.template read<V, held>(first, threads * width_v<V>);
     for (int w = 0; w < count; ++w) {
       const Wave<Real> wave = own_waves[w];
@@ -35,8 +56,8 @@ struct DirectKernel {
         sum.cos += batch.amplitude[p] * term.cos;
         sum.sin += batch.amplitude[p] * term.sin;
       }
-      const Phasor<V> earlier = sums[w * pitch];
-      sums[w * pitch] = {earlier.cos + sum.cos, earlier.sin + sum.sin};
+      sums[2 * w * pitch] += sum.cos;
+      sums[(2 * w + 1) * pitch] += sum.sin;
     }
   }
 
@@ -47,39 +68,37 @@ struct DirectKernel {
     const Index first_wave = Index{own_block} * block;
     const auto count = static_cast<int>(Kokkos::min<Index>(block, wave_count - first_wave));
     const Columns column_sums(team);
-    Phasor<V>* sums = team_scratch<Phasor<V>>(team, block * pitch);
-    double* rows = partials + 2 * first_wave * slicing.slices;
-    double* row = rows + 2 * count * slice;
+    const Wave<Real>* own_waves = Waves(team).share(waves + first_wave, count);
+    V* sums = team_scratch<V>(team, 2 * block * pitch);
+    const int columns = 2 * count;
+    double* rows = partials + 2 * first_wave;
+    double* row = rows + 2 * wave_count * slice;
+    team.team_barrier();
 
-    const Index begin = slicing.begin(slice);
-    const Index end = slicing.end(slice);
+    const int rounds = slicing.rounds(slice);
     const double* totals = nullptr;
-    for (Index first = begin; first == begin || first < end; first += batches_per_sum) {
-      for (int w = 0; w < count; ++w) sums[w * pitch + thread] = {V{}, V{}};
-      const Index stop = Kokkos::min(first + batches_per_sum, end);
-      for (Index batch = first; batch < stop; ++batch) {
-        add_batch(sums + thread, waves + first_wave, count, batch * batch_size + thread);
+    for (int first = 0; first == 0 || first < rounds; first += batches_per_sum) {
+      for (int column = 0; column < columns; ++column) sums[column * pitch + thread] = V{};
+      for (int round = first; round < Kokkos::min(first + batches_per_sum, rounds); ++round) {
+        add_batch(sums + thread, own_waves, count,
+                  slicing.batch(slice, round) * batch_size + thread);
       }
-      totals = column_sums(threads, 2 * count, [=](Index owner, int column) {
-        const Phasor<V>& sum = sums[column / 2 * pitch + static_cast<int>(owner)];
-        return lane_sum(column % 2 == 0 ? sum.cos : sum.sin);
-      });
-      for (int column = thread; column < 2 * count; column += threads) {
-        row[column] = totals[column] + (first == begin ? 0 : row[column]);
+      totals = column_sums(sums, threads, 1, columns, pitch);
+      for (int column = thread; column < columns; column += threads) {
+        row[column] = totals[column] + (first == 0 ? 0 : row[column]);
       }
     }
 
+    if (!finishes()) return;
     if (slicing.slices > 1 && !is_last_team(team, arrivals + own_block, slicing.slices)) return;
-    if (slicing.slices > 1 || end > batches_per_sum) {
-      totals = column_sums(slicing.slices, 2 * count, rows, 2 * count);
+    if (slicing.slices > 1 || rounds > batches_per_sum) {
+      totals = column_sums(rows, slicing.slices, row_step(slicing.slices, 2 * wave_count), columns);
     }
-    members.write(team, targets, first_wave, count, [=](const Member& member, Index w) {
-      return Kokkos::complex<double>(totals[2 * w], member.sign[0] * totals[2 * w + 1]);
-    });
+    members.write<WaveSlot>(team, targets, first_wave, count, totals);
   }
 
   ParticleReader<Real> reader;
-  Slicing slicing;
+  Slicing<Space> slicing;
   const Wave<Real>* waves;
   Index wave_count;
   int block;
@@ -99,7 +118,7 @@ class DirectModes {
       : waves_("waves", exec, waves_of(layout)),
         membership_(exec, layout.membership),
         blocks_(static_cast<int>(ceil_div(waves_.size(), Kernel::most_waves))),
-        most_slices_(slices_for(blocks_, busy_teams(exec))),
+        most_slices_(slices_for(blocks_, busy_teams(exec, Kernel::resident))),
         partials_("partial_modes", exec, 2 * waves_.size() * most_slices_),
         arrivals_("arrivals", exec, std::vector<unsigned>(blocks_)) {}
 
@@ -111,13 +130,17 @@ class DirectModes {
            const ParticleReader<Real>& reader) const {
     static const std::string label = "lamina::fourier::direct_modes";
     if (blocks_ == 0) return;
-    const Slicing slicing(reader.count(), Kernel::batch_size, most_slices_,
-                          Backend<Space>::fourier_least_batches);
+    const Slicing<Space> slicing(reader.count(), Kernel::batch_size, most_slices_,
+                                 Backend<Space>::fourier_least_batches);
     const auto block = static_cast<int>(ceil_div(wave_count(), blocks_));
     const Kernel kernel{reader,  slicing,          waves(),          wave_count(), block,
                         blocks_, partials_.data(), arrivals_.data(), members(),    targets};
-    for_each_team<Kernel::threads, 6>(
+    for_each_team<Kernel::threads, Kernel::resident>(
         label, exec, {Index{blocks_} * slicing.slices, Kernel::threads, kernel.scratch()}, kernel);
+    if (kernel.finishes()) return;
+    CombineSlices<Real, Space, WaveSlot>{partials_.data(), wave_count(), slicing.slices, members(),
+                                         targets}
+        .run(exec);
   }
 
  private:

@@ -54,6 +54,13 @@ KOKKOS_FORCEINLINE_FUNCTION void write_to(Real& target, Real value, Write write)
 
 template <class Real>
 struct ForceJob {
+  /// Whether the virials asked for need a term from each particle.
+  bool sums_virials(const Frame<Real>& frame) const {
+    const bool is_known = frame.box_bound && (!per_volume || order_parameter != nullptr);
+    return outputs.has_full_virials || outputs.has_upper_virials ||
+           (outputs.has_virial && !is_known);
+  }
+
   ForceData<Real> outputs;
   Write write;
   const ForceWave<Real>* waves;
@@ -62,6 +69,7 @@ struct ForceJob {
   const Real* bias;  ///< multiplies the scale, unless null
   bool per_volume;   ///< U carries a factor 1/V, which adds to the virial's diagonal
   double* virial;    ///< gets this rank's total as well
+  const double* order_parameter = nullptr;  ///< s, if it is known
 };
 
 template <class Real, class Space, bool WithVirials>
@@ -69,23 +77,27 @@ struct ForceKernel {
   using V = Value<Real, Space>;
   static constexpr int threads = team_size<Space>;
   static constexpr int lanes = width_v<V>;
-  static constexpr int held = Backend<Space>::template fourier_force_batch<Real>;
+  static constexpr int held =
+      Backend<Space>::template fourier_force_batch<Real> / (WithVirials ? 2 : 1);
+  static constexpr int resident = 4;
   static constexpr int components = WithVirials ? 4 : 3;  // the last is the particle's share of s
   using Sums = V[held][components];
   using Columns = ColumnSums<Space, 9>;
+  static constexpr int chunk = 256;
+  static constexpr int staged = 0;
+  static constexpr int ahead = 0;
+  using Waves = SharedList<Space, ForceWave<Real>, chunk, staged>;
 
   std::size_t scratch() const {
-    return (parts > 1 ? scratch_bytes<V>(threads * held * components) : 0) +
+    return Waves::scratch + (split > 0 ? scratch_bytes<V>(threads * held * components) : 0) +
            (WithVirials ? Columns::scratch + scratch_bytes<double>(9 * threads) : 0);
   }
 
   template <bool WithShare>
-  KOKKOS_FORCEINLINE_FUNCTION void add_waves(Sums& sums, const Batch<V, held>& batch,
-                                             int part) const {
-    const ForceWave<Real>* end = job.waves + Kokkos::min(job.wave_count, (part + 1) * part_waves);
-    for (const auto* next = job.waves + Kokkos::min(job.wave_count, part * part_waves); next < end;
-         ++next) {
-      const ForceWave<Real> wave = *next;
+  KOKKOS_FORCEINLINE_FUNCTION static void add_waves(Sums& sums, const Batch<V, held>& batch,
+                                                    const ForceWave<Real>* waves, int count) {
+    for (int w = 0; w < count; ++w) {
+      const ForceWave<Real> wave = waves[w];
       LAMINA_UNROLL
       for (int p = 0; p < held; ++p) {
         V turns = broadcast<V>(wave.phase.extra);
@@ -95,6 +107,27 @@ struct ForceKernel {
         LAMINA_UNROLL
         for (int i = 0; i < 3; ++i) sums[p][i] += wave.push.along[i] * sin;
         if constexpr (WithShare) sums[p][components - 1] += wave.push.extra * phasor(turns).cos;
+      }
+    }
+  }
+
+  /// A list that fits in one chunk is shared once, as `waves`.
+  KOKKOS_FORCEINLINE_FUNCTION void add_chunks(const Team<Space>& team, const Waves& list,
+                                              const ForceWave<Real>* waves, Sums& sums,
+                                              const Batch<V, held>& batch, int part) const {
+    for (Index first = 0; first < job.wave_count; first += chunk) {
+      const auto count = static_cast<int>(Kokkos::min<Index>(Index{chunk}, job.wave_count - first));
+      if (job.wave_count > chunk) {
+        if (staged) team.team_barrier();
+        waves = list.share(job.waves + first, count);
+      }
+      if (staged) team.team_barrier();
+      const int begin = (part * count) >> split;
+      const int end = ((part + 1) * count) >> split;
+      if (WithVirials && job.per_volume) {
+        add_waves<WithVirials>(sums, batch, waves + begin, end - begin);
+      } else {
+        add_waves<false>(sums, batch, waves + begin, end - begin);
       }
     }
   }
@@ -185,10 +218,10 @@ struct ForceKernel {
     double* shared = team_scratch<double>(team, 9 * threads);
     LAMINA_UNROLL
     for (int i = 0; i < 9; ++i) shared[9 * thread + i] = own[i];
-    const double* totals = column_sums(threads, 9, shared, 9);
+    const double* totals = column_sums(shared, threads, 9, 9);
     for (int i = thread; i < 9; i += threads) partials[9 * team.league_rank() + i] = totals[i];
     if (!is_last_team(team, arrivals, slicing.slices)) return;
-    totals = column_sums(slicing.slices, 9, partials, 9);
+    totals = column_sums(partials, slicing.slices, 9, 9);
     for (int i = thread; i < 9; i += threads) {
       job.virial[i] = totals[i];
       if (job.outputs.virial.data == nullptr) continue;
@@ -196,36 +229,50 @@ struct ForceKernel {
     }
   }
 
+  /// Box-bound phases do not change under strain, so only a factor 1/V is left: W = b s I or 0.
+  KOKKOS_FORCEINLINE_FUNCTION void store_box_bound_virial(int thread) const {
+    for (int i = thread; i < 9; i += threads) {
+      const double value = i % 4 == 0 && job.per_volume ? *job.bias * *job.order_parameter : 0;
+      write_to(job.outputs.virial(i / 3, i % 3), static_cast<Real>(value), job.write);
+    }
+  }
+
   KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
-    const bool is_split = threads > 1 && parts > 1;
-    const int part = is_split ? team.team_rank() / owners : 0;
+    const int slice = team.league_rank();
+    const bool is_split = threads > 1 && split > 0;
+    const int part = (team.team_rank() << split) / threads;
+    if (ahead)
+      reader.template prefetch<held * threads, threads>(Index{slice + ahead} * held * threads,
+                                                        team.team_rank());
+    const Waves list(team);
+    const ForceWave<Real>* waves =
+        list.share(job.waves, job.wave_count > chunk ? 0 : static_cast<int>(job.wave_count));
     V* shared = is_split ? team_scratch<V>(team, threads * held * components) : nullptr;
     const auto scale = static_cast<Real>(job.bias != nullptr ? job.scale * *job.bias : job.scale);
     double virial[9] = {};
-    const Index end = slicing.end(team.league_rank());
-    for (Index next = slicing.begin(team.league_rank()); next < end; ++next) {
-      const Index first = next * (held * owners * lanes) + (team.team_rank() - part * owners);
+    const int rounds = slicing.rounds(slice);
+    for (int round = 0; round < rounds; ++round) {
+      const Index first = slicing.batch(slice, round) * (held * owners * lanes) +
+                          (team.team_rank() - part * owners);
       const auto batch = reader.template read<V, held>(first, owners * lanes);
       Sums sums = {};
-      if (WithVirials && job.per_volume) {
-        add_waves<WithVirials>(sums, batch, part);
-      } else {
-        add_waves<false>(sums, batch, part);
-      }
+      add_chunks(team, list, waves, sums, batch, part);
       if (is_split) join_parts(team, sums, shared);
       if (part == 0) store(sums, batch, first, scale, virial);
     }
+    if (!job.outputs.has_virial) return;
     if constexpr (WithVirials) {
-      if (job.outputs.has_virial) sum_virial(team, virial);
+      sum_virial(team, virial);
+    } else if (slice == 0) {
+      store_box_bound_virial(team.team_rank());
     }
   }
 
   ParticleReader<Real> reader;
   ForceJob<Real> job;
-  Slicing slicing;
-  int parts;   ///< threads that share a particle, each with a part of the waves
+  Slicing<Space> slicing;
+  int split;   ///< 2^split threads share a particle, each with a part of the waves
   int owners;  ///< threads in each part
-  Index part_waves;
   bool packed;
   double* partials;
   unsigned* arrivals;
@@ -233,15 +280,16 @@ struct ForceKernel {
 
 template <class Real, class Space>
 class ForceSweep {
+  static constexpr int resident = 4;
+
  public:
   explicit ForceSweep(const Space& exec)
-      : busy_(busy_teams(exec)),
-        partials_("partial_virials", exec, 9 * most_virial_teams()),
+      : busy_(busy_teams(exec, resident)),
+        partials_("partial_virials", exec, 9 * busy_),
         arrivals_("arrivals", exec, std::vector<unsigned>(1)) {}
 
   void run(const Space& exec, const ForceJob<Real>& job, const ParticleReader<Real>& reader) const {
-    const ForceData<Real>& out = job.outputs;
-    if (out.has_virial || out.has_full_virials || out.has_upper_virials) {
+    if (job.sums_virials(reader.frame())) {
       launch<true>(exec, job, reader);
     } else {
       launch<false>(exec, job, reader);
@@ -249,8 +297,6 @@ class ForceSweep {
   }
 
  private:
-  Index most_virial_teams() const { return 2 * busy_; }
-
   template <bool WithVirials>
   void launch(const Space& exec, const ForceJob<Real>& job,
               const ParticleReader<Real>& reader) const {
@@ -258,28 +304,27 @@ class ForceSweep {
     static const std::string label = "lamina::fourier::forces";
     constexpr int full_batch = Kernel::held * Kernel::threads * Kernel::lanes;
     // Few particles cannot fill a GPU, so threads then share out the waves too.
-    constexpr int least_part_waves = 8;
-    int parts = 1;
-    while (2 * parts <= Kernel::threads && reader.count() * parts < 2 * busy_ * full_batch &&
-           job.wave_count >= 2 * parts * std::max(parts / 4, least_part_waves)) {
-      parts *= 2;
+    constexpr int least_part_waves = 4;
+    int split = 0;
+    while ((2 << split) <= Kernel::threads / 4 && (reader.count() << split) < busy_ * full_batch &&
+           job.wave_count >= (least_part_waves << split) * 2) {
+      ++split;
     }
     const Index most =
-        job.outputs.has_virial ? most_virial_teams() : std::numeric_limits<int>::max();
+        WithVirials && job.outputs.has_virial ? busy_ : std::numeric_limits<int>::max();
     // A team's batches are there to outweigh its start, which many waves do as well.
     const int least = job.wave_count > 64 ? 1 : Backend<Space>::fourier_least_batches;
-    const Slicing slicing(reader.count(), full_batch / parts, most, least);
+    const Slicing<Space> slicing(reader.count(), full_batch >> split, most, least);
     const Kernel kernel{reader,
                         job,
                         slicing,
-                        parts,
-                        Kernel::threads / parts,
-                        ceil_div(job.wave_count, parts),
+                        split,
+                        Kernel::threads >> split,
                         is_packed(job.outputs.forces),
                         partials_.data(),
                         arrivals_.data()};
-    for_each_team<Kernel::threads>(label, exec, {slicing.slices, Kernel::threads, kernel.scratch()},
-                                   kernel);
+    for_each_team<Kernel::threads, WithVirials ? resident : Kernel::resident>(
+        label, exec, {slicing.slices, Kernel::threads, kernel.scratch()}, kernel);
   }
 
   Index busy_;

@@ -40,20 +40,25 @@ Index position_in(const std::vector<Key>& sorted, const Key& key) {
 
 /// Sorting by these keys walks through narrow strips, so that neighbouring tiles share factors.
 struct TileKey {
-  Index run, strip, first, second;
+  Index third, strip, first, second;
   bool operator==(const TileKey&) const = default;
   bool operator<(const TileKey& other) const {
-    return std::tie(run, strip, first, second) <
-           std::tie(other.run, other.strip, other.first, other.second);
+    return std::tie(third, strip, first, second) <
+           std::tie(other.third, other.strip, other.first, other.second);
   }
 };
 
-/// The tiling whose runs lie along one chosen axis.
+/// The tiling for one choice of the third axis.
 class Tiling {
  public:
-  Tiling(const std::vector<Vector>& miller, int run_axis, int depth)
-      : axes_{(run_axis + 1) % 3, (run_axis + 2) % 3, run_axis}, depth_(depth) {
-    for (const Vector& triple : miller) lowest_ = std::min(lowest_, magnitude(triple, 2));
+  Tiling(const std::vector<Vector>& miller, int third_axis, const TileLimits& limits)
+      : axes_{(third_axis + 1) % 3, (third_axis + 2) % 3, third_axis},
+        lengths_{1, limits.width, limits.depth} {
+    lowest_.fill(std::numeric_limits<Index>::max());
+    for (const Vector& triple : miller) {
+      for (int role = 0; role < 3; ++role)
+        lowest_[role] = std::min(lowest_[role], magnitude(triple, role));
+    }
     keys_.reserve(miller.size());
     for (const Vector& triple : miller) keys_.push_back(key(triple));
     keys_ = sorted_distinct(std::move(keys_));
@@ -63,9 +68,9 @@ class Tiling {
   int axis(int role) const { return axes_[role]; }
 
   Member member(const Vector& triple, Index mode) const {
-    const TileKey tile = key(triple);
+    const Index row = position_in(keys_, key(triple)) * lengths_[1] + within_tile(triple, 1);
     return {mode,
-            position_in(keys_, tile) * depth_ + magnitude(triple, 2) - tile.run,
+            row * lengths_[2] + within_tile(triple, 2),
             {sign_of(triple[axes_[0]]), sign_of(triple[axes_[1]]), sign_of(triple[axes_[2]])},
             {}};
   }
@@ -75,16 +80,21 @@ class Tiling {
     return static_cast<Index>(std::abs(triple[axes_[role]]));
   }
 
+  Index within_tile(const Vector& triple, int role) const {
+    return (magnitude(triple, role) - lowest_[role]) % lengths_[role];
+  }
+
   TileKey key(const Vector& triple) const {
-    constexpr int strip_width = 8;
-    const Index along = magnitude(triple, 2);
-    return {along - (along - lowest_) % depth_, magnitude(triple, 1) / strip_width,
-            magnitude(triple, 0), magnitude(triple, 1)};
+    const Index strip_width = 8 * lengths_[1];
+    const auto start = [&](int role) {
+      return magnitude(triple, role) - within_tile(triple, role);
+    };
+    return {start(2), (start(1) - lowest_[1]) / strip_width, start(0), start(1)};
   }
 
   std::array<int, 3> axes_;
-  int depth_;
-  Index lowest_ = std::numeric_limits<Index>::max();
+  std::array<int, 3> lengths_;
+  std::array<Index, 3> lowest_{};
   std::vector<TileKey> keys_;
 };
 
@@ -105,14 +115,14 @@ int find_or_add(TileLayout& layout, const Factor& start, int length) {
 
 void add_tile(TileLayout& layout, const Tiling& tiling, const TileKey& key, TileLimits limits) {
   if (layout.groups.empty() || layout.groups.back().tiles == limits.tiles ||
-      layout.groups.back().factors + 2 + limits.depth > limits.factors) {
+      layout.groups.back().factors + 1 + limits.width + limits.depth > limits.factors) {
     layout.groups.push_back({std::ssize(layout.tiles), std::ssize(layout.factors), 0, 0});
   }
   const auto place = [&](int role, Index index, int length) {
     return find_or_add(layout, {tiling.axis(role), static_cast<double>(index), role == 0}, length);
   };
-  layout.tiles.push_back(
-      {place(0, key.first, 1), place(1, key.second, 1), place(2, key.run, limits.depth)});
+  layout.tiles.push_back({place(0, key.first, 1), place(1, key.second, limits.width),
+                          place(2, key.third, limits.depth)});
   ++layout.groups.back().tiles;
 }
 
@@ -138,9 +148,9 @@ WaveLayout distinct_waves(const ModeList& modes) {
 std::optional<TileLayout> cover_with_tiles(const ModeList& modes, TileLimits limits,
                                            Index most_tiles) {
   const std::vector<Vector>& miller = modes.vectors;
-  Tiling best(miller, 2, limits.depth);
+  Tiling best(miller, 2, limits);
   for (const int axis : {1, 0}) {
-    Tiling other(miller, axis, limits.depth);
+    Tiling other(miller, axis, limits);
     if (other.keys().size() < best.keys().size()) {
       best = std::move(other);
     }
@@ -153,7 +163,8 @@ std::optional<TileLayout> cover_with_tiles(const ModeList& modes, TileLimits lim
   std::vector<Member> members;
   members.reserve(miller.size());
   for (const Vector& triple : miller) members.push_back(best.member(triple, std::ssize(members)));
-  layout.membership = sort_by_slot(std::move(members), layout.tiles.size() * limits.depth, modes);
+  layout.membership =
+      sort_by_slot(std::move(members), layout.tiles.size() * limits.width * limits.depth, modes);
   return layout;
 }
 

@@ -31,7 +31,8 @@ struct WaveLayout {
 WaveLayout distinct_waves(const ModeList& modes);
 
 struct TileLimits {
-  int depth;    ///< consecutive indices that a tile covers along its third axis
+  int width;    ///< consecutive indices that a tile covers along its second axis
+  int depth;    ///< and along its third
   int tiles;    ///< most tiles in a group
   int factors;  ///< most per-axis factors that a group may need
 };
@@ -43,9 +44,9 @@ struct Factor {
   bool weighted;
 };
 
-/// Positions in the group's factors: one each for two axes, and the start of a run for the third.
+/// Positions in the group's factors: one for the first axis, and the starts of two runs.
 struct Tile {
-  int first, second, run;
+  int first, second, third;
 };
 
 /// The tiles that one team sums, and the factors that they share.
@@ -54,8 +55,8 @@ struct Group {
   int tiles, factors;
 };
 
-/// Miller triples covered by tiles. Slot tile * depth + step serves all eight sign choices of one
-/// triple of magnitudes; a member's signs follow the tile's order of axes.
+/// Miller triples covered by tiles of width × depth slots. A slot serves all eight sign choices of
+/// one triple of magnitudes; a member's signs follow the tile's order of axes.
 struct TileLayout {
   std::vector<Group> groups;
   std::vector<Tile> tiles;

@@ -27,16 +27,16 @@ struct ModeTargets {
 
 /// A Membership, as kernels see it.
 struct Members {
-  /// The team writes all modes of `count` slots. value(member, slot - first_slot) is a mode
-  /// without its phase.
-  template <class TeamMember, class Real, class Unrotated>
+  /// The team writes all modes of `count` slots, from their sums.
+  template <class Slot, class TeamMember, class Real>
   KOKKOS_FORCEINLINE_FUNCTION void write(const TeamMember& team, const ModeTargets<Real>& targets,
-                                         Index first_slot, int count,
-                                         const Unrotated& value) const {
+                                         Index first_slot, int count, const double* sums) const {
     const Index end = first[first_slot + count];
     for (Index i = first[first_slot] + team.team_rank(); i < end; i += team.team_size()) {
       const Member member = list[i];
-      targets.store(member.mode, member.rotation * value(member, member.slot - first_slot));
+      targets.store(member.mode,
+                    member.rotation *
+                        Slot::mode(sums + (member.slot - first_slot) * Slot::sums, member.sign));
     }
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include <lamina/fourier/box.hpp>
@@ -42,13 +43,15 @@ struct Frame {
     }
   }
 
-  template <class V>
-  KOKKOS_FORCEINLINE_FUNCTION void coordinates(V (&f)[3], const V (&position)[3]) const {
+  template <class V, int Count>
+  KOKKOS_FORCEINLINE_FUNCTION void coordinates(V (&f)[Count][3],
+                                               const V (&position)[Count][3]) const {
     LAMINA_UNROLL
-    for (int i = 0; i < 3; ++i) {
-      f[i] = dot(from_position[i], position);
-      if (box_bound) f[i] = wrap(f[i]);
-    }
+    for (int i = 0; i < 3 * Count; ++i)
+      f[i / 3][i % 3] = dot(from_position[i % 3], position[i / 3]);
+    if (!box_bound) return;
+    LAMINA_UNROLL
+    for (int i = 0; i < 3 * Count; ++i) f[i / 3][i % 3] = wrap(f[i / 3][i % 3]);
   }
 
   Real from_position[3][3];
@@ -87,44 +90,55 @@ class ParticleReader {
   ParticleReader(const ParticleData<Real>& particles, const Frame<Real>& frame)
       : particles_(particles),
         frame_(frame),
-        packed_(particles.type_in_w && is_packed(particles.positions)) {}
+        packed_(particles.type_in_w && is_packed(particles.positions)),
+        type_count_(static_cast<std::uint32_t>(
+            std::min<Index>(particles.amplitudes.extent[0], INT32_MAX))) {}
 
   KOKKOS_FORCEINLINE_FUNCTION Index count() const { return particles_.positions.extent[0]; }
   KOKKOS_FORCEINLINE_FUNCTION const Frame<Real>& frame() const { return frame_; }
 
-  /// Particles first + p step + lane. Those past the end repeat the last with no amplitude. All
+  /// Particles first + p step + lane. Those past the end repeat another with no amplitude. All
   /// loads are issued before any is used, so that a GPU thread has them in flight together.
   template <class V, int Count>
   KOKKOS_FORCEINLINE_FUNCTION Batch<V, Count> read(Index first, int step) const {
     constexpr int lanes = width_v<V>;
     Raw<lanes> raw[Count];
-    const bool is_whole = first + (Count - 1) * step + lanes <= count();
-    if (packed_ && is_whole) {
+    if (packed_ && first + (Count - 1) * step + lanes <= count()) {
+      const Real* rows = particles_.positions.data + 4 * first;
       LAMINA_UNROLL
-      for (int p = 0; p < Count; ++p) {
-        read_packed(raw[p], particles_.positions.data + 4 * first + 4 * p * step);
-      }
+      for (int p = 0; p < Count; ++p) read_packed(raw[p], rows + 4 * p * step);
+      LAMINA_UNROLL
+      for (int p = 0; p < Count; ++p) look_up_amplitudes(raw[p], lanes);
     } else {
+      const auto present = static_cast<int>(Kokkos::clamp<Index>(count() - first, 0, Count * step));
+      const Index start = Kokkos::min(first, count() - 1);
       LAMINA_UNROLL
-      for (int p = 0; p < Count; ++p) read_strided(raw[p], first + p * step);
+      for (int p = 0; p < Count; ++p) read_strided(raw[p], start, p * step, present);
+      LAMINA_UNROLL
+      for (int p = 0; p < Count; ++p) look_up_amplitudes(raw[p], present - p * step);
     }
-    const auto present = static_cast<int>(Kokkos::clamp<Index>(count() - first, 0, Count * step));
     Batch<V, Count> batch;
     LAMINA_UNROLL
     for (int p = 0; p < Count; ++p) {
-      Real amplitudes[lanes];
-      for (int lane = 0; lane < lanes; ++lane) {
-        const Real amplitude = amplitude_of(raw[p].type[lane]);
-        amplitudes[lane] = p * step + lane < present ? amplitude : 0;
-      }
-      batch.amplitude[p] = load_pack<V>(amplitudes);
+      batch.amplitude[p] = load_pack<V>(raw[p].amplitude);
       LAMINA_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
         batch.position[p][axis] = load_pack<V>(raw[p].position[axis]);
       }
-      frame_.coordinates(batch.f[p], batch.position[p]);
     }
+    frame_.coordinates(batch.f, batch.position);
     return batch;
+  }
+
+  template <int Length, int Threads>
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] Index first,
+                                            [[maybe_unused]] int thread) const {
+#ifdef __CUDA_ARCH__
+    if (packed_ && thread == 0 && first + Length <= count())
+      asm volatile(
+          "cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(particles_.positions.data + 4 * first),
+          "r"(int(Length * 4 * sizeof(Real))));
+#endif
   }
 
  private:
@@ -132,6 +146,7 @@ class ParticleReader {
   struct Raw {
     Real position[3][Lanes];
     std::uint32_t type[Lanes];
+    Real amplitude[Lanes];
   };
 
   template <int Lanes>
@@ -155,23 +170,30 @@ class ParticleReader {
   }
 
   template <int Lanes>
-  KOKKOS_FORCEINLINE_FUNCTION void read_strided(Raw<Lanes>& raw, Index first) const {
+  KOKKOS_FORCEINLINE_FUNCTION void read_strided(Raw<Lanes>& raw, Index start, int offset,
+                                                int present) const {
     for (int lane = 0; lane < Lanes; ++lane) {
-      const Index j = Kokkos::min(first + lane, count() - 1);
+      const Index j = start + (offset + lane < present ? offset + lane : 0);
       LAMINA_UNROLL
       for (int axis = 0; axis < 3; ++axis) raw.position[axis][lane] = particles_.positions(j, axis);
       raw.type[lane] = type_of(particles_, j);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Real amplitude_of(std::uint32_t type) const {
-    return type < particles_.amplitudes.extent[0] ? particles_.amplitudes(type)
-                                                  : Kokkos::Experimental::quiet_NaN_v<Real>;
+  template <int Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void look_up_amplitudes(Raw<Lanes>& raw, int present) const {
+    for (int lane = 0; lane < Lanes; ++lane) {
+      const std::uint32_t type = raw.type[lane];
+      const Real amplitude = type < type_count_ ? particles_.amplitudes(type)
+                                                : Kokkos::Experimental::quiet_NaN_v<Real>;
+      raw.amplitude[lane] = lane < present ? amplitude : 0;
+    }
   }
 
   ParticleData<Real> particles_;
   Frame<Real> frame_;
   bool packed_;
+  std::uint32_t type_count_;
 };
 
 }  // namespace lamina::fourier::detail

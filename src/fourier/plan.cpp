@@ -6,40 +6,30 @@
 
 #include "force_sweep.hpp"
 #include "mode_sums.hpp"
+#include "reduce/ordered_sum.hpp"
 
 namespace lamina::fourier {
 namespace detail {
 
-/// Writes scale Σ_k term(k) with one team: K is small beside the N K of the modes themselves.
-template <class Real, class Space, class Term>
-struct SumOverModes {
-  KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
-    const double sum = scale * *ColumnSums<Space, 1>(team)(count, 1, term);
-    if (team.team_rank() != 0) return;
-    *result = static_cast<Real>(sum);
-    if (unrounded != nullptr) *unrounded = sum;
+template <class Real>
+struct StoreScaled {
+  KOKKOS_FUNCTION void operator()(Index /*batch*/, double sum) const {
+    *result = static_cast<Real>(scale * sum);
+    if (unrounded != nullptr) *unrounded = scale * sum;
   }
-
-  void run(const std::string& label, const Space& exec) const {
-    for_each_team<team_size<Space>>(label, exec,
-                                    {1, team_size<Space>, ColumnSums<Space, 1>::scratch}, *this);
-  }
-
   Real* result;
   double* unrounded;
-  Index count;
-  Term term;
   double scale;
 };
 
 struct RealPart {
-  KOKKOS_FUNCTION double operator()(Index mode, int /*column*/) const { return totals[2 * mode]; }
+  KOKKOS_FUNCTION double operator()(Index /*batch*/, Index mode) const { return totals[2 * mode]; }
   const double* totals;
 };
 
 template <class Real>
 struct SquareMode {
-  KOKKOS_FUNCTION double operator()(Index mode, int /*column*/) const {
+  KOKKOS_FUNCTION double operator()(Index /*batch*/, Index mode) const {
     const double re = rho(mode).real();
     const double im = rho(mode).imag();
     derivatives(mode) = rounded<Real>({2 * weight * re, 2 * weight * im});
@@ -104,9 +94,8 @@ void squared_modes(const Space& exec, Real* energy,
   require(derivatives.extent[0] == rho.extent[0], label, "derivatives.extent(0)",
           derivatives.extent[0], "must equal that of rho, ", rho.extent[0]);
   require(std::isfinite(weight), label, "weight", weight, "must be finite");
-  SumOverModes<Real, Space, SquareMode<Real>>{
-      energy, nullptr, rho.extent[0], {derivatives, rho, weight}, weight}
-      .run(label, exec);
+  ordered_sums(label, exec, 1, rho.extent[0], SquareMode<Real>{derivatives, rho, weight},
+               StoreScaled<Real>{energy, nullptr, weight});
 }
 
 }  // namespace detail
@@ -131,6 +120,7 @@ struct Plan<Real, Space>::State {
         bias("bias", exec, 1),
         bias_waves("bias_waves", exec, sums.direct().wave_count()),
         derivative_waves("derivative_waves", exec, bias_waves.size()) {
+    const detail::Workspace<Space> made_before_the_time_loop(exec);
     merge(exec, bias_waves, {});
     exec.fence("lamina::fourier::plan");
   }
@@ -169,9 +159,8 @@ struct Plan<Real, Space>::State {
     static const std::string label = "lamina::fourier::order_parameter";
     sum_modes(exec, rho, particles);
     const double c = scale(particles);
-    detail::SumOverModes<Real, Space, detail::RealPart>{
-        s, order_parameter.data(), size(), {totals.data()}, c}
-        .run(label, exec);
+    detail::ordered_sums(label, exec, 1, size(), detail::RealPart{totals.data()},
+                         detail::StoreScaled<Real>{s, order_parameter.data(), c});
     return c;
   }
 
@@ -185,7 +174,8 @@ struct Plan<Real, Space>::State {
 
   void run(const Space& exec, detail::ForceJob<Real> job, const Input& particles) {
     const detail::Strided<Real, 2> total = job.outputs.virial;
-    const bool spans_ranks = job.outputs.has_virial && communicator.size() > 1;
+    const bool spans_ranks =
+        job.outputs.has_virial && job.sums_virials(frame) && communicator.size() > 1;
     if (spans_ranks) job.outputs.virial = {};
     sweep.run(exec, job, {particles, frame});
     if (!spans_ranks) return;
@@ -195,22 +185,25 @@ struct Plan<Real, Space>::State {
   }
 
   void run_bias(const Space& exec, const Output& outputs, const Input& particles, double factor,
-                const Real* device_factor, Write write) {
+                const Real* device_factor, Write write, const double* known_s = nullptr) {
     run(exec,
         {outputs, write, bias_waves.data(), bias_waves.size(), factor, device_factor,
-         normalization == Normalization::per_volume, virial.data()},
+         normalization == Normalization::per_volume, virial.data(), known_s},
         particles);
   }
 
-  /// Throws on all ranks if `check` throws on any, or if only some of them want the total virial.
+  /// Throws on all ranks if `check` throws on any, or if they ask for different virials.
   template <class Check>
   void agree_on_forces(const char* function, const Output& outputs, const Input& particles,
                        const Check& check) const {
-    const Index wanting = communicator.sum(Index{outputs.has_virial ? 1 : 0});
+    const Index asked = (outputs.has_virial ? 1 : 0) +
+                        (outputs.has_full_virials || outputs.has_upper_virials ? 2 : 0);
+    const Index asked_by_all = communicator.sum(asked);
     communicator.agree([&] {
       detail::check_outputs(function, outputs, particles);
-      detail::require(outputs.has_virial || wanting == 0, function, "virial", "omitted",
-                      "other ranks ask for it, and it is a sum over all");
+      detail::require(asked * communicator.size() == asked_by_all, function, "virial",
+                      outputs.has_virial ? "given" : "omitted",
+                      "all ranks must ask for the same virials");
       check();
     });
   }
@@ -337,7 +330,7 @@ template <class Real, class Space>
 void Plan<Real, Space>::finish_step(const Space& exec, const Output& outputs,
                                     const Input& particles, const detail::Step<Real>& step,
                                     Write write) {
-  state_->run_bias(exec, outputs, particles, step.scale, step.bias, write);
+  state_->run_bias(exec, outputs, particles, step.scale, step.bias, write, step.order_parameter);
 }
 
 #define LAMINA_INSTANTIATE_FOR(Real, Space)                                  \

@@ -6,38 +6,73 @@
 
 #include <type_traits>
 
-#include "mode_writer.hpp"
+#include "combine_slices.hpp"
 #include "particle_reader.hpp"
 #include "team_sums.hpp"
 
 namespace lamina::fourier::detail {
 
-inline constexpr int sums_per_slot = 8;
+/// Bits 2, 1 and 0 of a sum's position say that it holds the sine of x, y and z.
+struct TripleSlot {
+  static constexpr int sums = 8;
+
+  /// Multiplies out (cos x ± i sin x)(cos y ± i sin y)(cos z ± i sin z).
+  KOKKOS_FUNCTION static Kokkos::complex<double> mode(const double* sum,
+                                                      const Kokkos::Array<int, 3>& sign) {
+    const int x = sign[0];
+    const int y = sign[1];
+    const int z = sign[2];
+    return {sum[0] - y * z * sum[3] - x * z * sum[5] - x * y * sum[6],
+            z * sum[1] + y * sum[2] + x * sum[4] - x * y * z * sum[7]};
+  }
+};
 
 template <class Real, class Space>
 struct SeparableKernel {
   using V = Value<Real, Space>;
   static constexpr int threads = team_size<Space>;
+  static constexpr int width = Backend<Space>::fourier_tile_width;
   static constexpr int depth = Backend<Space>::fourier_tile_depth;
   static constexpr int owned = Backend<Space>::fourier_tiles_per_thread;
-  static constexpr int rows = Backend<Space>::fourier_table_rows;
+  static constexpr int rows = Backend<Space>::template fourier_table_rows<Real>;
   static constexpr int pitch = Backend<Space>::fourier_table_factors;
   static constexpr int batch_size = rows * width_v<V>;
-  static constexpr int tile_sums = depth * sums_per_slot;
+  static constexpr int tile_sums = width * depth * TripleSlot::sums;
   // Sums move on to the next level after so many batches, which bounds their rounding error.
   static constexpr int batches_per_sum = 32;
+  using Factors = SharedList<Space, Wave<Real>, pitch>;
   using Sums = Kokkos::Array<V, tile_sums>;
+  static constexpr std::size_t scratch = Factors::scratch + scratch_bytes<Phasor<V>>(rows * pitch);
 
-  KOKKOS_FORCEINLINE_FUNCTION void fill_table(Phasor<V>* table, const Group& group, int thread,
-                                              Index first) const {
+  KOKKOS_FORCEINLINE_FUNCTION void fill_table(Phasor<V>* table, const Wave<Real>* own_factors,
+                                              int count, int thread, Index first) const {
     constexpr int sharing = threads > rows ? threads / rows : 1;
     for (int row = thread % rows; row < rows; row += threads) {
       const auto particle = reader.template read<V, 1>(first + row * width_v<V>, width_v<V>);
-      for (int i = thread / rows; i < group.factors; i += sharing) {
-        const Wave<Real> factor = factors[group.first_factor + i];
+      for (int i = thread / rows; i < count; i += sharing) {
+        const Wave<Real> factor = own_factors[i];
         const Phasor<V> value = phasor(dot(factor.along, particle.f[0]));
         const V weight = factor.extra != 0 ? particle.amplitude[0] : broadcast<V>(1);
         table[row * pitch + i] = {weight * value.cos, weight * value.sin};
+      }
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void add_row(Sums& sums, const Phasor<V>* row,
+                                                  const Tile& tile) {
+    const Phasor<V> x = row[tile.first];
+    LAMINA_UNROLL
+    for (int across = 0; across < width; ++across) {
+      const Phasor<V> y = row[tile.second + across];
+      const V plane[4] = {x.cos * y.cos, x.cos * y.sin, x.sin * y.cos, x.sin * y.sin};
+      LAMINA_UNROLL
+      for (int down = 0; down < depth; ++down) {
+        const Phasor<V> z = row[tile.third + down];
+        LAMINA_UNROLL
+        for (int i = 0; i < 4; ++i) {
+          sums[(across * depth + down) * TripleSlot::sums + 2 * i] += plane[i] * z.cos;
+          sums[(across * depth + down) * TripleSlot::sums + 2 * i + 1] += plane[i] * z.sin;
+        }
       }
     }
   }
@@ -49,20 +84,7 @@ struct SeparableKernel {
     Sums sums;
     LAMINA_UNROLL
     for (int i = 0; i < tile_sums; ++i) sums[i] = starts_afresh ? V{} : total[i];
-    for (const Phasor<V>* row = table; row != table + rows * pitch; row += pitch) {
-      const Phasor<V> x = row[tile.first];
-      const Phasor<V> y = row[tile.second];
-      const V plane[4] = {x.cos * y.cos, x.cos * y.sin, x.sin * y.cos, x.sin * y.sin};
-      LAMINA_UNROLL
-      for (int step = 0; step < depth; ++step) {
-        const Phasor<V> z = row[tile.run + step];
-        LAMINA_UNROLL
-        for (int i = 0; i < 4; ++i) {
-          sums[step * sums_per_slot + 2 * i] += plane[i] * z.cos;
-          sums[step * sums_per_slot + 2 * i + 1] += plane[i] * z.sin;
-        }
-      }
-    }
+    for (int row = 0; row < rows; ++row) add_row(sums, table + row * pitch, tile);
     LAMINA_UNROLL
     for (int i = 0; i < tile_sums; ++i) total[i] = starts_afresh ? total[i] + sums[i] : sums[i];
   }
@@ -76,13 +98,16 @@ struct SeparableKernel {
     const int count = Kokkos::clamp(group.tiles - thread * owned, 0, int{owned});
     double* results = partials + (slice * tile_count + first_tile) * tile_sums;
 
-    const Index begin = slicing.begin(slice);
-    const Index end = slicing.end(slice);
-    for (Index first = begin; first < end; first += batches_per_sum) {
+    const Wave<Real>* own_factors =
+        Factors(team).share(factors + group.first_factor, group.factors);
+    team.team_barrier();
+
+    const int rounds = slicing.rounds(slice);
+    for (int first = 0; first < rounds; first += batches_per_sum) {
       Sums sums[owned] = {};
-      const Index stop = Kokkos::min(first + batches_per_sum, end);
-      for (Index batch = first; batch < stop; ++batch) {
-        fill_table(table, group, thread, batch * batch_size);
+      for (int round = first; round < Kokkos::min(first + batches_per_sum, rounds); ++round) {
+        fill_table(table, own_factors, group.factors, thread,
+                   slicing.batch(slice, round) * batch_size);
         team.team_barrier();
         for (int t = 0; t < owned && t < count; ++t)
           contract(sums[t], table, tiles[first_tile + t]);
@@ -92,14 +117,14 @@ struct SeparableKernel {
         double* result = results + t * tile_sums;
         LAMINA_UNROLL
         for (int i = 0; i < tile_sums; ++i) {
-          result[i] = lane_sum(sums[t][i]) + (first == begin ? 0 : result[i]);
+          result[i] = lane_sum(sums[t][i]) + (first == 0 ? 0 : result[i]);
         }
       }
     }
   }
 
   ParticleReader<Real> reader;
-  Slicing slicing;
+  Slicing<Space> slicing;
   const Group* groups;
   int group_count;
   const Tile* tiles;
@@ -108,50 +133,23 @@ struct SeparableKernel {
   double* partials;
 };
 
-/// Adds up the slices, and multiplies out (cos x ± i sin x)(cos y ± i sin y)(cos z ± i sin z).
-template <class Real, class Space>
-struct CombineKernel {
-  static constexpr int team_slots = team_size<Space> > 1 ? 2 : 16;
-  using Columns = ColumnSums<Space, team_slots * sums_per_slot>;
-
-  KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
-    const Index first = Index{team.league_rank()} * team_slots;
-    const auto count = static_cast<int>(Kokkos::min<Index>(Index{team_slots}, slots - first));
-    const double* totals = Columns(team)(slices, count * sums_per_slot,
-                                         partials + first * sums_per_slot, slots * sums_per_slot);
-    members.write(team, targets, first, count, [=](const Member& member, Index slot) {
-      const double* sum = totals + slot * sums_per_slot;  // bits 2, 1, 0: a sine of x, y, z
-      const int x = member.sign[0];
-      const int y = member.sign[1];
-      const int z = member.sign[2];
-      return Kokkos::complex<double>(sum[0] - y * z * sum[3] - x * z * sum[5] - x * y * sum[6],
-                                     z * sum[1] + y * sum[2] + x * sum[4] - x * y * z * sum[7]);
-    });
-  }
-
-  const double* partials;
-  Index slots;
-  int slices;
-  Members members;
-  ModeTargets<Real> targets;
-};
-
 template <class Real, class Space>
 class SeparableModes {
   using Kernel = SeparableKernel<Real, Space>;
-  using Combine = CombineKernel<Real, Space>;
+
+  static constexpr int resident = sizeof(Real) == 4 ? 4 : 3;
 
  public:
-  static constexpr TileLimits limits{Kernel::depth, Kernel::threads* Kernel::owned, Kernel::pitch};
+  static constexpr TileLimits limits{Kernel::width, Kernel::depth, Kernel::threads* Kernel::owned,
+                                     Kernel::pitch};
   static constexpr double tile_cost = Backend<Space>::template fourier_tile_cost<Real>;
 
   /// The work for one particle, in units of one wave summed directly.
   static double cost(const TileLayout& layout) {
-    // Threads run in lockstep, so a few idle ones cost as much as busy ones.
-    constexpr int lockstep = ceil_div(Kernel::threads, 4);
     double work = 0;
     for (const Group& group : layout.groups) {
-      work += tile_cost * ceil_div(group.tiles, lockstep) * lockstep + 1.5 * group.factors;
+      // A team's idle threads cost as much as its busy ones.
+      work += tile_cost * std::max(group.tiles, Kernel::threads) + 1.5 * group.factors;
     }
     return work;
   }
@@ -161,27 +159,24 @@ class SeparableModes {
         tiles_("tiles", exec, layout.tiles),
         factors_("factors", exec, waves_of(layout.factors)),
         membership_(exec, layout.membership),
-        most_slices_(std::max<Index>(1, busy_teams(exec) / groups_.size())),
+        most_slices_(std::max<Index>(1, busy_teams(exec, resident) / groups_.size())),
         partials_("partial_tiles", exec, most_slices_ * tiles_.size() * Kernel::tile_sums) {}
 
   /// There must be at least one particle.
   void sum(const Space& exec, const ModeTargets<Real>& targets,
            const ParticleReader<Real>& reader) const {
     static const std::string label = "lamina::fourier::separable_modes";
-    static const std::string combine_label = "lamina::fourier::combine_tiles";
-    const Slicing slicing(reader.count(), Kernel::batch_size, most_slices_,
-                          2 * Backend<Space>::fourier_least_batches);
-    for_each_team<Kernel::threads, 3>(
-        label, exec,
-        {groups_.size() * slicing.slices, Kernel::threads,
-         scratch_bytes<Phasor<typename Kernel::V>>(Kernel::rows * Kernel::pitch)},
+
+    const Slicing<Space> slicing(reader.count(), Kernel::batch_size, most_slices_,
+                                 2 * Backend<Space>::fourier_least_batches);
+    for_each_team<Kernel::threads, resident>(
+        label, exec, {groups_.size() * slicing.slices, Kernel::threads, Kernel::scratch},
         Kernel{reader, slicing, groups_.data(), static_cast<int>(groups_.size()), tiles_.data(),
                tiles_.size(), factors_.data(), partials_.data()});
-    const Index slots = tiles_.size() * Kernel::depth;
-    for_each_team<Kernel::threads>(
-        combine_label, exec,
-        {ceil_div(slots, Combine::team_slots), Kernel::threads, Combine::Columns::scratch},
-        Combine{partials_.data(), slots, slicing.slices, membership_.members(), targets});
+    const Index slots = tiles_.size() * Kernel::width * Kernel::depth;
+    CombineSlices<Real, Space, TripleSlot>{partials_.data(), slots, slicing.slices,
+                                           membership_.members(), targets}
+        .run(exec);
   }
 
  private:

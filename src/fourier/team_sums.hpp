@@ -16,28 +16,59 @@ inline constexpr int team_size = Backend<Space>::fourier_team_size;
 template <class Real, class Space>
 using Value = Pack<Real, Backend<Space>::template lanes<Real>>;
 
-/// Teams that keep the hardware busy. On a CPU it is a constant, so that the order of addition
-/// does not depend on the number of threads.
+/// Teams that fill a GPU with `resident` on each multiprocessor, of about 2048 threads. On a CPU it
+/// is a constant, so that the order of addition does not depend on the number of threads.
 template <class Space>
-Index busy_teams(const Space& exec) {
-  return Backend<Space>::is_device ? std::max(1, exec.concurrency() * 3 / 1024) : 512;
+Index busy_teams(const Space& exec, int resident) {
+  return Backend<Space>::is_device ? Index{resident} * ceil_div(exec.concurrency(), 2048) : 512;
 }
 
-/// Consecutive batches of particles, dealt out to at least one and at most `most` slices.
+/// Batches of particles, dealt out in rounds to at least one and at most `most` slices. A GPU's
+/// teams sweep through memory side by side; a CPU's each take one stretch of it.
+template <class Space>
 struct Slicing {
-  Slicing(Index particles, int batch_size, Index most, int least_batches)
-      : batches(ceil_div(particles, batch_size)),
-        per_slice(std::max<Index>(least_batches, ceil_div(batches, std::max<Index>(1, most)))),
-        slices(static_cast<int>(std::max<Index>(1, ceil_div(batches, per_slice)))) {}
+  static constexpr bool interleaves = Backend<Space>::is_device;
 
-  KOKKOS_FORCEINLINE_FUNCTION Index begin(int slice) const { return slice * per_slice; }
-  KOKKOS_FORCEINLINE_FUNCTION Index end(int slice) const {
-    return Kokkos::min(begin(slice) + per_slice, batches);
+  Slicing(Index particles, int batch_size, Index most, int least_rounds)
+      : batches(ceil_div(particles, batch_size)),
+        most_rounds(static_cast<int>(std::max<Index>(least_rounds, ceil_div(batches, most)))),
+        slices(static_cast<int>(std::max<Index>(1, ceil_div(batches, most_rounds)))) {
+    most_rounds = static_cast<int>(ceil_div(batches, slices));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Index batch(int slice, int round) const {
+    return interleaves ? Index{round} * slices + slice : Index{slice} * most_rounds + round;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION int rounds(int slice) const {
+    if (interleaves && batches > 0)
+      return most_rounds - (batch(slice, most_rounds - 1) < batches ? 0 : 1);
+    return static_cast<int>(Kokkos::min<Index>(most_rounds, batches - batch(slice, 0)));
   }
 
   Index batches;
-  Index per_slice;
+  int most_rounds;
   int slices;
+};
+
+/// A short list that all threads of a team read again and again. On a GPU it is copied to scratch,
+/// where the streaming particles cannot evict it; a barrier must follow.
+template <class Space, class T, int Capacity, bool copies = Backend<Space>::is_device>
+class SharedList {
+ public:
+  static constexpr std::size_t scratch = copies ? scratch_bytes<T>(Capacity) : 0;
+
+  KOKKOS_FORCEINLINE_FUNCTION explicit SharedList(const Team<Space>& team)
+      : thread_(team.team_rank()), copy_(copies ? team_scratch<T>(team, Capacity) : nullptr) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION const T* share(const T* list, int count) const {
+    for (int i = thread_; copies && i < count; i += team_size<Space>) copy_[i] = list[i];
+    return copies ? copy_ : list;
+  }
+
+ private:
+  int thread_;
+  T* copy_;
 };
 
 template <class V>
@@ -45,6 +76,26 @@ KOKKOS_FORCEINLINE_FUNCTION double lane_sum(const V& pack) {
   double sums[width_v<V>];
   for (int lane = 0; lane < width_v<V>; ++lane) sums[lane] = get_lane(pack, lane);
   return tree_sum<width_v<V>>(sums);
+}
+
+/// Loads `InFlight` terms before it adds any.
+template <int InFlight, class V>
+KOKKOS_FORCEINLINE_FUNCTION double strided_sum(const V* first, int count, int step) {
+  double sum = 0;
+  for (int done = 0; done < count; done += InFlight) {
+    double terms[InFlight];
+    LAMINA_UNROLL
+    for (int i = 0; i < InFlight; ++i) {
+      terms[i] = done + i < count ? lane_sum(first[(done + i) * step]) : 0;
+    }
+    sum += tree_sum<InFlight>(terms);
+  }
+  return sum;
+}
+
+/// Only tables of one row are ever too long for 32-bit offsets.
+KOKKOS_FORCEINLINE_FUNCTION int row_step(int rows, Index row_length) {
+  return rows > 1 ? static_cast<int>(row_length) : 0;
 }
 
 /// Sums down the columns of a table with all threads of a team, in an order fixed by its shape.
@@ -59,42 +110,26 @@ class ColumnSums {
   KOKKOS_FORCEINLINE_FUNCTION explicit ColumnSums(const Team<Space>& team)
       : team_(team), parts_(team_scratch<double>(team, capacity + MostColumns)) {}
 
-  /// The totals of entry(row, column), for the whole team to read until its next call.
-  template <class Entry>
-  KOKKOS_FORCEINLINE_FUNCTION const double* operator()(Index rows, int columns,
-                                                       const Entry& entry) const {
-    constexpr int in_flight = threads > 1 ? 16 : 4;
+  /// The totals of table[row * row_step + column * column_step], summed over the lanes too, for
+  /// the whole team to read until its next call.
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION const double* operator()(const V* table, int rows, int row_step,
+                                                       int columns, int column_step = 1) const {
     const int parts = Kokkos::clamp(threads / columns, 1, 32);
     double* totals = parts_ + capacity;
     team_.team_barrier();
     for (int item = team_.team_rank(); item < parts * columns; item += threads) {
-      const int column = item % columns;
-      double sum = 0;
-      for (Index first = item / columns; first < rows; first += in_flight * parts) {
-        double terms[in_flight];
-        LAMINA_UNROLL
-        for (int i = 0; i < in_flight; ++i) {
-          terms[i] = first + i * parts < rows ? entry(first + i * parts, column) : 0;
-        }
-        sum += tree_sum<in_flight>(terms);
-      }
-      parts_[item] = sum;
+      const int part = item / columns;
+      const V* first = table + part * row_step + (item - part * columns) * column_step;
+      parts_[item] = strided_sum<(threads > 1 ? 16 : 4)>(first, (rows - part + parts - 1) / parts,
+                                                         parts * row_step);
     }
     team_.team_barrier();
     for (int column = team_.team_rank(); column < columns; column += threads) {
-      double total = 0;
-      for (int part = 0; part < parts; ++part) total += parts_[part * columns + column];
-      totals[column] = total;
+      totals[column] = strided_sum<4>(parts_ + column, parts, columns);
     }
     team_.team_barrier();
     return totals;
-  }
-
-  /// For a table in memory, whose rows are `pitch` apart.
-  KOKKOS_FORCEINLINE_FUNCTION const double* operator()(Index rows, int columns, const double* table,
-                                                       Index pitch) const {
-    return (*this)(rows, columns,
-                   [=](Index row, int column) { return table[row * pitch + column]; });
   }
 
  private:

@@ -132,7 +132,7 @@ std::vector<Miller> brick(const Miller& low, const Miller& high) {
 TYPED_TEST(FourierModes, BothMethodsMatchTheReference) {
   expect_methods_agree<TypeParam>(brick({-9, -10, -7}, {9, 10, 7}));
   expect_methods_agree<TypeParam>(brick({188, -9, -5}, {200, 9, 5}));
-  expect_methods_agree<TypeParam>(brick({-70, 0, -40}, {70, 0, 40}));
+  expect_methods_agree<TypeParam>(brick({-40, -2, -20}, {40, 2, 20}));
 }
 
 TYPED_TEST(FourierModes, AnyLayoutAndEitherBackendServe) {
