@@ -170,6 +170,19 @@ TYPED_TEST(FourierForces, BiasedStepUsesThisStepsOrderParameter) {
   }
 }
 
+TYPED_TEST(FourierForces, TotalVirialAloneMatchesTheReference) {
+  for_each_convention(300, 4, [](const System& system) {
+    const Arrays<TypeParam> arrays(system);
+    auto plan = plan_for<TypeParam>(system);
+    const ForceOutputs<TypeParam, Exec> outputs{arrays.forces, arrays.virial};
+    plan.forces(Exec(), outputs, arrays.particles(), 2);
+    plan.biased_step(Exec(), outputs, arrays.s, arrays.particles(), HarmonicUmbrella{0.01, -50}, Write::accumulate);
+    const double bias = 2.5 + 0.01 * arrays.order_parameter();
+    EXPECT_TRUE(near(numbers(arrays.virial), flat(std::vector{plain::respond_to_bias(system, bias).virial}),
+                     3 * bounds_of<TypeParam>(system).virial));
+  });
+}
+
 TEST(FourierTimeLoop, NeitherAllocatesNorFencesAsBoxAndCountChange) {
   const Exec exec = separate_instance();
   const Arrays<float> few(random_system(100, 0));

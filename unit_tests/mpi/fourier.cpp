@@ -41,6 +41,11 @@ TEST(FourierRanks, BiasedStepEqualsTheOneRankAnswer) {
     expected.forces = own_share(expected.forces);
     expected.particle_virials = own_share(expected.particle_virials);
     arrays.expect(expected, bounds, 1000);
+
+    const HarmonicUmbrella same_bias{1, arrays.order_parameter() - bias};
+    Kokkos::deep_copy(arrays.virial, arrays.poison);
+    plan.biased_step(Exec(), {arrays.forces, arrays.virial}, arrays.s, arrays.particles(), same_bias);
+    arrays.expect(expected, bounds, 1000);
   });
 }
 
