@@ -1,9 +1,9 @@
-// Modes by one sine and cosine for each particle and distinct wave. A team takes a slice of the
-// particles and a block of the waves; a thread holds a few particles in registers and its sums in
-// scratch. A few slices are added up by the last team to finish, and many by a second launch.
+// Modes by one sine and cosine for each particle and distinct wave, in one launch. A team takes a
+// slice of the particles and a block of the waves; a thread holds a few particles in registers and
+// its sums in scratch. The last team to finish a block adds up the slices.
 #pragma once
 
-#include "combine_slices.hpp"
+#include "mode_writer.hpp"
 #include "particle_reader.hpp"
 #include "team_sums.hpp"
 
@@ -37,15 +37,8 @@ struct DirectKernel {
     return Columns::scratch + Waves::scratch + scratch_bytes<V>(2 * block * pitch);
   }
 
-  static constexpr int few = 64;
-  static constexpr int ahead = 0;
-  KOKKOS_FUNCTION bool finishes() const { return threads == 1 || slicing.slices <= few; }
-
   KOKKOS_FORCEINLINE_FUNCTION void add_batch(V* sums, const Wave<Real>* own_waves, int count,
                                              Index first) const {
-    if (ahead)
-      reader.template prefetch<batch_size, threads>(
-          first - first % threads + Index{ahead} * slicing.slices * batch_size, first % threads);
     const auto batch = reader.template read<V, held>(first, threads * width_v<V>);
     for (int w = 0; w < count; ++w) {
       const Wave<Real> wave = own_waves[w];
@@ -89,7 +82,6 @@ struct DirectKernel {
       }
     }
 
-    if (!finishes()) return;
     if (slicing.slices > 1 && !is_last_team(team, arrivals + own_block, slicing.slices)) return;
     if (slicing.slices > 1 || rounds > batches_per_sum) {
       totals = column_sums(rows, slicing.slices, row_step(slicing.slices, 2 * wave_count), columns);
@@ -128,8 +120,8 @@ class DirectModes {
 
   void sum(const Space& exec, const ModeTargets<Real>& targets,
            const ParticleReader<Real>& reader) const {
-    static const std::string label = "lamina::fourier::direct_modes";
     if (blocks_ == 0) return;
+    static const std::string label = "lamina::fourier::direct_modes";
     const Slicing<Space> slicing(reader.count(), Kernel::batch_size, most_slices_,
                                  Backend<Space>::fourier_least_batches);
     const auto block = static_cast<int>(ceil_div(wave_count(), blocks_));
@@ -137,10 +129,6 @@ class DirectModes {
                         blocks_, partials_.data(), arrivals_.data(), members(),    targets};
     for_each_team<Kernel::threads, Kernel::resident>(
         label, exec, {Index{blocks_} * slicing.slices, Kernel::threads, kernel.scratch()}, kernel);
-    if (kernel.finishes()) return;
-    CombineSlices<Real, Space, WaveSlot>{partials_.data(), wave_count(), slicing.slices, members(),
-                                         targets}
-        .run(exec);
   }
 
  private:

@@ -97,29 +97,31 @@ class ParticleReader {
   KOKKOS_FORCEINLINE_FUNCTION Index count() const { return particles_.positions.extent[0]; }
   KOKKOS_FORCEINLINE_FUNCTION const Frame<Real>& frame() const { return frame_; }
 
-  /// Particles first + p step + lane. Those past the end repeat another with no amplitude. All
-  /// loads are issued before any is used, so that a GPU thread has them in flight together.
+  /// How many of the `most` particles from `first` on exist.
+  KOKKOS_FORCEINLINE_FUNCTION int present(Index first, int most) const {
+    return static_cast<int>(Kokkos::clamp<Index>(count() - first, 0, most));
+  }
+
+  /// Particles first + p step + lane. Those past the end repeat another with no amplitude. Only
+  /// loads sit in the branches: that keeps a GPU compiler from waiting for one before the next.
   template <class V, int Count>
   KOKKOS_FORCEINLINE_FUNCTION Batch<V, Count> read(Index first, int step) const {
     constexpr int lanes = width_v<V>;
+    const int existing = present(first, Count * step);
     Raw<lanes> raw[Count];
-    if (packed_ && first + (Count - 1) * step + lanes <= count()) {
+    if (packed_ && (Count - 1) * step + lanes <= existing) {
       const Real* rows = particles_.positions.data + 4 * first;
       LAMINA_UNROLL
       for (int p = 0; p < Count; ++p) read_packed(raw[p], rows + 4 * p * step);
-      LAMINA_UNROLL
-      for (int p = 0; p < Count; ++p) look_up_amplitudes(raw[p], lanes);
     } else {
-      const auto present = static_cast<int>(Kokkos::clamp<Index>(count() - first, 0, Count * step));
       const Index start = Kokkos::min(first, count() - 1);
       LAMINA_UNROLL
-      for (int p = 0; p < Count; ++p) read_strided(raw[p], start, p * step, present);
-      LAMINA_UNROLL
-      for (int p = 0; p < Count; ++p) look_up_amplitudes(raw[p], present - p * step);
+      for (int p = 0; p < Count; ++p) read_strided(raw[p], start, p * step, existing);
     }
     Batch<V, Count> batch;
     LAMINA_UNROLL
     for (int p = 0; p < Count; ++p) {
+      look_up_amplitudes(raw[p], existing - p * step);
       batch.amplitude[p] = load_pack<V>(raw[p].amplitude);
       LAMINA_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
@@ -128,17 +130,6 @@ class ParticleReader {
     }
     frame_.coordinates(batch.f, batch.position);
     return batch;
-  }
-
-  template <int Length, int Threads>
-  KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] Index first,
-                                            [[maybe_unused]] int thread) const {
-#ifdef __CUDA_ARCH__
-    if (packed_ && thread == 0 && first + Length <= count())
-      asm volatile(
-          "cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(particles_.positions.data + 4 * first),
-          "r"(int(Length * 4 * sizeof(Real))));
-#endif
   }
 
  private:
@@ -171,9 +162,9 @@ class ParticleReader {
 
   template <int Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void read_strided(Raw<Lanes>& raw, Index start, int offset,
-                                                int present) const {
+                                                int existing) const {
     for (int lane = 0; lane < Lanes; ++lane) {
-      const Index j = start + (offset + lane < present ? offset + lane : 0);
+      const Index j = start + (offset + lane < existing ? offset + lane : 0);
       LAMINA_UNROLL
       for (int axis = 0; axis < 3; ++axis) raw.position[axis][lane] = particles_.positions(j, axis);
       raw.type[lane] = type_of(particles_, j);
@@ -181,12 +172,12 @@ class ParticleReader {
   }
 
   template <int Lanes>
-  KOKKOS_FORCEINLINE_FUNCTION void look_up_amplitudes(Raw<Lanes>& raw, int present) const {
+  KOKKOS_FORCEINLINE_FUNCTION void look_up_amplitudes(Raw<Lanes>& raw, int existing) const {
     for (int lane = 0; lane < Lanes; ++lane) {
       const std::uint32_t type = raw.type[lane];
       const Real amplitude = type < type_count_ ? particles_.amplitudes(type)
                                                 : Kokkos::Experimental::quiet_NaN_v<Real>;
-      raw.amplitude[lane] = lane < present ? amplitude : 0;
+      raw.amplitude[lane] = lane < existing ? amplitude : 0;
     }
   }
 

@@ -6,7 +6,7 @@
 
 #include <type_traits>
 
-#include "combine_slices.hpp"
+#include "mode_writer.hpp"
 #include "particle_reader.hpp"
 #include "team_sums.hpp"
 
@@ -133,6 +133,34 @@ struct SeparableKernel {
   double* partials;
 };
 
+/// Adds up the slices, and writes the modes.
+template <class Real, class Space>
+struct CombineSlices {
+  static constexpr int team_slots = team_size<Space> > 1 ? 2 : 16;
+  using Columns = ColumnSums<Space, team_slots * TripleSlot::sums>;
+
+  KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
+    const Index first = Index{team.league_rank()} * team_slots;
+    const auto count = static_cast<int>(Kokkos::min<Index>(Index{team_slots}, slots - first));
+    const double* totals =
+        Columns(team)(partials + first * TripleSlot::sums, slices,
+                      row_step(slices, slots * TripleSlot::sums), count * TripleSlot::sums);
+    members.write<TripleSlot>(team, targets, first, count, totals);
+  }
+
+  void run(const Space& exec) const {
+    static const std::string label = "lamina::fourier::combine_slices";
+    for_each_team<team_size<Space>>(
+        label, exec, {ceil_div(slots, team_slots), team_size<Space>, Columns::scratch}, *this);
+  }
+
+  const double* partials;
+  Index slots;
+  int slices;
+  Members members;
+  ModeTargets<Real> targets;
+};
+
 template <class Real, class Space>
 class SeparableModes {
   using Kernel = SeparableKernel<Real, Space>;
@@ -174,8 +202,8 @@ class SeparableModes {
         Kernel{reader, slicing, groups_.data(), static_cast<int>(groups_.size()), tiles_.data(),
                tiles_.size(), factors_.data(), partials_.data()});
     const Index slots = tiles_.size() * Kernel::width * Kernel::depth;
-    CombineSlices<Real, Space, TripleSlot>{partials_.data(), slots, slicing.slices,
-                                           membership_.members(), targets}
+    CombineSlices<Real, Space>{partials_.data(), slots, slicing.slices, membership_.members(),
+                               targets}
         .run(exec);
   }
 

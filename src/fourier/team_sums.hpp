@@ -31,30 +31,31 @@ struct Slicing {
 
   Slicing(Index particles, int batch_size, Index most, int least_rounds)
       : batches(ceil_div(particles, batch_size)),
-        most_rounds(static_cast<int>(std::max<Index>(least_rounds, ceil_div(batches, most)))),
-        slices(static_cast<int>(std::max<Index>(1, ceil_div(batches, most_rounds)))) {
-    most_rounds = static_cast<int>(ceil_div(batches, slices));
-  }
+        slices(static_cast<int>(std::clamp<Index>(ceil_div(batches, least_rounds), 1, most))),
+        whole_rounds(static_cast<int>(batches / slices)),
+        longer_slices(static_cast<int>(batches % slices)) {}
 
   KOKKOS_FORCEINLINE_FUNCTION Index batch(int slice, int round) const {
-    return interleaves ? Index{round} * slices + slice : Index{slice} * most_rounds + round;
+    if (interleaves) return Index{round} * slices + slice;
+    return Index{slice} * whole_rounds + Kokkos::min(slice, longer_slices) + round;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION int rounds(int slice) const {
-    if (interleaves && batches > 0)
-      return most_rounds - (batch(slice, most_rounds - 1) < batches ? 0 : 1);
-    return static_cast<int>(Kokkos::min<Index>(most_rounds, batches - batch(slice, 0)));
+    return whole_rounds + (slice < longer_slices ? 1 : 0);
   }
 
   Index batches;
-  int most_rounds;
   int slices;
+  int whole_rounds;
+  int longer_slices;
 };
 
 /// A short list that all threads of a team read again and again. On a GPU it is copied to scratch,
 /// where the streaming particles cannot evict it; a barrier must follow.
-template <class Space, class T, int Capacity, bool copies = Backend<Space>::is_device>
+template <class Space, class T, int Capacity>
 class SharedList {
+  static constexpr bool copies = Backend<Space>::is_device;
+
  public:
   static constexpr std::size_t scratch = copies ? scratch_bytes<T>(Capacity) : 0;
 
@@ -62,7 +63,12 @@ class SharedList {
       : thread_(team.team_rank()), copy_(copies ? team_scratch<T>(team, Capacity) : nullptr) {}
 
   KOKKOS_FORCEINLINE_FUNCTION const T* share(const T* list, int count) const {
-    for (int i = thread_; copies && i < count; i += team_size<Space>) copy_[i] = list[i];
+    if constexpr (copies) {
+      LAMINA_UNROLL
+      for (int first = 0; first < Capacity; first += team_size<Space>) {
+        if (first + thread_ < count) copy_[first + thread_] = list[first + thread_];
+      }
+    }
     return copies ? copy_ : list;
   }
 

@@ -176,9 +176,11 @@ TYPED_TEST(FourierForces, TotalVirialAloneMatchesTheReference) {
     auto plan = plan_for<TypeParam>(system);
     const ForceOutputs<TypeParam, Exec> outputs{arrays.forces, arrays.virial};
     plan.forces(Exec(), outputs, arrays.particles(), 2);
-    plan.biased_step(Exec(), outputs, arrays.s, arrays.particles(), HarmonicUmbrella{0.01, -50}, Write::accumulate);
+    plan.biased_step(Exec(), outputs, arrays.s, arrays.particles(), HarmonicUmbrella{0.01, -50},
+                     Write::accumulate);
     const double bias = 2.5 + 0.01 * arrays.order_parameter();
-    EXPECT_TRUE(near(numbers(arrays.virial), flat(std::vector{plain::respond_to_bias(system, bias).virial}),
+    EXPECT_TRUE(near(numbers(arrays.virial),
+                     flat(std::vector{plain::respond_to_bias(system, bias).virial}),
                      3 * bounds_of<TypeParam>(system).virial));
   });
 }

@@ -44,7 +44,8 @@ TEST(FourierRanks, BiasedStepEqualsTheOneRankAnswer) {
 
     const HarmonicUmbrella same_bias{1, arrays.order_parameter() - bias};
     Kokkos::deep_copy(arrays.virial, arrays.poison);
-    plan.biased_step(Exec(), {arrays.forces, arrays.virial}, arrays.s, arrays.particles(), same_bias);
+    plan.biased_step(Exec(), {arrays.forces, arrays.virial}, arrays.s, arrays.particles(),
+                     same_bias);
     arrays.expect(expected, bounds, 1000);
   });
 }

@@ -1,0 +1,158 @@
+// Forces by one sine for each particle and distinct wave. All listed modes of a wave are first
+// merged into one magnitude and one phase.
+#pragma once
+
+#include <lamina/fourier/forces.hpp>
+
+#include "mode_writer.hpp"
+#include "particle_reader.hpp"
+
+namespace lamina::fourier::detail {
+
+template <class Real>
+struct ForceWave {
+  Wave<Real> phase;
+  Wave<Real> push;  ///< the wave times its magnitude, and the magnitude
+};
+
+/// Merges modes with the derivatives g + ih, which are all 1 for the order parameter.
+template <class Real>
+struct MergeModes {
+  KOKKOS_FUNCTION void operator()(Index w) const {
+    Kokkos::complex<double> sum = 0;
+    for (Index i = members.first[w]; i < members.first[w + 1]; ++i) {
+      const Member member = members.list[i];
+      Kokkos::complex<double> term = member.rotation;
+      if (derivatives.data != nullptr) {
+        const Kokkos::complex<Real> derivative = derivatives(member.mode);
+        term *= Kokkos::complex<double>(derivative.real(), -derivative.imag());
+      }
+      sum += member.sign[0] < 0 ? Kokkos::conj(term) : term;
+    }
+    const double magnitude = Kokkos::hypot(sum.real(), sum.imag());
+    ForceWave<Real> merged{waves[w], {}};
+    merged.phase.extra = static_cast<Real>(Kokkos::atan2(sum.imag(), sum.real()) / two_pi<double>);
+    merged.push.extra = static_cast<Real>(magnitude);
+    for (int i = 0; i < 3; ++i)
+      merged.push.along[i] = static_cast<Real>(magnitude * waves[w].along[i]);
+    table[w] = merged;
+  }
+
+  ForceWave<Real>* table;
+  const Wave<Real>* waves;
+  Members members;
+  Strided<const Kokkos::complex<Real>, 1> derivatives;
+};
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION void write_to(Real& target, Real value, Write write) {
+  target = write == Write::accumulate ? target + value : value;
+}
+
+template <class Real>
+struct ForceJob {
+  /// Whether the virials asked for need a term from each particle.
+  bool sums_virials(const Frame<Real>& frame) const {
+    const bool is_known = frame.box_bound && (!per_volume || order_parameter != nullptr);
+    return outputs.has_full_virials || outputs.has_upper_virials ||
+           (outputs.has_virial && !is_known);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Real factor() const {
+    return static_cast<Real>(bias != nullptr ? scale * *bias : scale);
+  }
+
+  /// Box-bound phases do not change under strain, so only a factor 1/V is left: W = b s I or 0.
+  KOKKOS_FUNCTION void store_box_bound_virial() const {
+    const auto diagonal = static_cast<Real>(per_volume ? *bias * *order_parameter : 0);
+    for (int i = 0; i < 9; ++i)
+      write_to(outputs.virial(i / 3, i % 3), i % 4 == 0 ? diagonal : 0, write);
+  }
+
+  ForceData<Real> outputs;
+  Write write;
+  const ForceWave<Real>* waves;
+  Index wave_count;
+  double scale;
+  const Real* bias;  ///< multiplies the scale, unless null
+  bool per_volume;   ///< U carries a factor 1/V, which adds to the virial's diagonal
+  double* virial;    ///< gets this rank's total as well
+  const double* order_parameter = nullptr;  ///< s, if it is known
+};
+
+/// The sums over the waves for one thread's particles.
+template <class V, int Count>
+struct ForceSums {
+  using Real = Lane<V>;
+  static constexpr int lanes = width_v<V>;
+
+  template <bool WithShare>
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Batch<V, Count>& batch, const ForceWave<Real>* waves,
+                                       int count) {
+    for (int w = 0; w < count; ++w) {
+      const ForceWave<Real> wave = waves[w];
+      LAMINA_UNROLL
+      for (int p = 0; p < Count; ++p) {
+        V turns = broadcast<V>(wave.phase.extra);
+        LAMINA_UNROLL
+        for (int i = 0; i < 3; ++i) turns += wave.phase.along[i] * batch.f[p][i];
+        const V sin = sine(turns);
+        LAMINA_UNROLL
+        for (int i = 0; i < 3; ++i) push[p][i] += wave.push.along[i] * sin;
+        if constexpr (WithShare) share[p] += wave.push.extra * phasor(turns).cos;
+      }
+    }
+  }
+
+  /// Calls store(j, force, p, lane) for each particle j = first + p step + lane that exists.
+  template <class Store>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_force(const ParticleReader<Real>& reader,
+                                                  const Batch<V, Count>& batch, Real factor,
+                                                  Index first, int step, const Store& store) const {
+    const int present = reader.present(first, Count * step);
+    LAMINA_UNROLL
+    for (int p = 0; p < Count; ++p) {
+      const V weight = factor * batch.amplitude[p];
+      Real rows[3][lanes];
+      LAMINA_UNROLL
+      for (int i = 0; i < 3; ++i)
+        store_pack(rows[i], weight * dot(reader.frame().to_wave_vector[i], push[p]));
+      for (int lane = 0; lane < lanes && p * step + lane < present; ++lane) {
+        const Real force[4] = {rows[0][lane], rows[1][lane], rows[2][lane], 0};
+        store(first + p * step + lane, force, p, lane);
+      }
+    }
+  }
+
+  V push[Count][3] = {};
+  V share[Count] = {};  ///< of s, before the amplitude and c
+};
+
+template <bool Packed, class Real>
+KOKKOS_FORCEINLINE_FUNCTION void store_force(const ForceJob<Real>& job, Index j,
+                                             const Real (&force)[4]) {
+  const Strided<Real, 2>& forces = job.outputs.forces;
+  if constexpr (Packed) {
+    constexpr int wide = wide_bytes / sizeof(Real);
+    LAMINA_UNROLL
+    for (int start = 0; start < 4; start += wide) {
+      Real* target = forces.data + 4 * j + start;
+      Wide<Real> part;
+      LAMINA_UNROLL
+      for (int i = 0; i < wide; ++i) part.element[i] = force[start + i];
+      if (job.write == Write::accumulate) {
+        const Wide<Real> earlier = load_wide<wide>(target);
+        LAMINA_UNROLL
+        for (int i = 0; i < wide; ++i) part.element[i] += earlier.element[i];
+      }
+      store_wide(target, part);
+    }
+  } else {
+    LAMINA_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      if (i < 3 || forces.extent[1] == 4) write_to(forces(j, i), force[i], job.write);
+    }
+  }
+}
+
+}  // namespace lamina::fourier::detail
