@@ -237,10 +237,14 @@ void add_other_calls(Index n, Index k) {
   add_call<Real>(
       "fourier/forces_strided", n, k, Modes::miller, 7,
       [](M& m) {
-        m.plan.forces(m.exec, Kokkos::subview(m.forces, Kokkos::ALL, std::pair(0, 3)), m.columns(),
-                      bias);
+        const auto particles = m.columns();
+        m.plan.forces(m.exec, m.force_columns, particles, bias);
       },
-      &M::check_biased_forces);
+      [](M& m) {
+        Kokkos::deep_copy(Kokkos::subview(m.forces, Kokkos::ALL, 0),
+                          Kokkos::subview(m.force_columns, Kokkos::ALL, 0));
+        m.check_biased_forces();
+      });
   const std::vector<Miller> miller = random_miller(k, 8);
   add_call<Real>(
       "fourier/one_call/modes", n, k, Modes::miller, 4,

@@ -79,6 +79,7 @@ struct Melt {
   void transpose() {
     const auto rows = positions;
     const auto xyz = coordinates = Columns<Real>("coordinates", count, 3);
+    force_columns = Columns<Real>("forces", count, 3);
     const auto kinds = types = Kokkos::View<int*>("types", count);
     Kokkos::parallel_for(
         "transpose", Kokkos::RangePolicy<Exec>(exec, 0, count), KOKKOS_LAMBDA(Index j) {
@@ -152,7 +153,7 @@ struct Melt {
   Kokkos::View<Real> s{"s"};
   Rows<Real> virial{"virial", 3, 3};
   double result = 0;
-  Columns<Real> upper_virials, coordinates;
+  Columns<Real> upper_virials, coordinates, force_columns;
   Kokkos::View<int*> types;
 };
 

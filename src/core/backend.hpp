@@ -50,31 +50,28 @@ struct Backend {
   // fourier
   static constexpr int fourier_team_size = is_device ? 128 : 1;
   static constexpr int fourier_least_batches = is_device ? 1 : 16;  // of particles, in one team
-  template <class Real>
-  static constexpr int fourier_waves_per_team = !is_device          ? 128
-                                                : sizeof(Real) == 4 ? 32
-                                                                    : 16;
-  template <class Real>
-  static constexpr int fourier_mode_batch = is_device ? 8 : 4;
-  template <class Real>
-  static constexpr int fourier_force_batch = is_device ? 4 : 2;
   static constexpr int fourier_tile_width = is_device ? 2 : 1;
   static constexpr int fourier_tile_depth = 3;
   static constexpr int fourier_tiles_per_thread = is_device ? 1 : 128;
-  template <class Real>
-  static constexpr int fourier_table_rows = !is_device          ? 8
-                                            : sizeof(Real) == 4 ? 64
-                                                                : 32;
   static constexpr int fourier_table_factors = is_device ? 49 : 31;  // odd: no bank conflicts
-  /// In units of one particle-mode pair summed directly: a tile for one particle, and a launch.
   template <class Real>
-  static constexpr double fourier_tile_cost = !is_device          ? 1.6
-                                              : sizeof(Real) == 4 ? 4.0
-                                                                  : 2.3;
-  template <class Real>
-  static constexpr double fourier_launch_cost = !is_device          ? 5e4
-                                                : sizeof(Real) == 4 ? 2e7
-                                                                    : 6e6;
+  struct Fourier {
+    static constexpr int pick(int cpu, int gpu_float, int gpu_double) {
+      return !is_device ? cpu : (sizeof(Real) == 4 ? gpu_float : gpu_double);
+    }
+    static constexpr int waves_per_team = pick(128, 32, 16);
+    static constexpr int table_rows = pick(8, 64, 32);
+    // Particles in each lane of a thread.
+    static constexpr int mode_batch = pick(4, 12, 8);
+    static constexpr int force_batch = pick(2, 4, 4);
+    static constexpr int virial_batch = pick(2, 4, 2);
+    // Teams on one multiprocessor.
+    static constexpr int mode_teams = pick(1, 4, 3);
+    static constexpr int force_teams = pick(1, 8, 4);
+    // In particle-mode pairs summed directly: ten tiles for a particle, and starting on the tiles.
+    static constexpr int ten_tiles_cost = pick(16, 47, 28);
+    static constexpr int tiling_cost = pick(50'000, 45'000'000, 11'000'000);
+  };
 
   // lb
   static constexpr int lb_runs_per_item = is_device ? 1 : 64;

@@ -22,9 +22,9 @@ template <class Real, class Space>
 struct DirectKernel {
   using V = Value<Real, Space>;
   static constexpr int threads = team_size<Space>;
-  static constexpr int most_waves = Backend<Space>::template fourier_waves_per_team<Real>;
-  static constexpr int held = Backend<Space>::template fourier_mode_batch<Real>;
-  static constexpr int resident = sizeof(Real) == 4 ? 5 : 3;
+  static constexpr int most_waves = Traits<Real, Space>::waves_per_team;
+  static constexpr int held = Traits<Real, Space>::mode_batch;
+  static constexpr int resident = Traits<Real, Space>::mode_teams;
   static constexpr int batch_size = held * threads * width_v<V>;
   static constexpr int pitch = threads | 1;  // odd: no bank conflicts
   // Sums move on to the next level after so many batches, which bounds their rounding error.

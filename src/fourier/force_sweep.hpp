@@ -54,8 +54,8 @@ template <class Real, class Space, bool Packed>
 struct StreamForces {
   using V = Value<Real, Space>;
   static constexpr int threads = team_size<Space>;
-  static constexpr int held = Backend<Space>::template fourier_force_batch<Real>;
-  static constexpr int resident = 8;
+  static constexpr int held = Traits<Real, Space>::force_batch;
+  static constexpr int resident = Traits<Real, Space>::force_teams;
 
   static constexpr int step = threads * width_v<V>;
   static constexpr int rounds = Backend<Space>::fourier_least_batches;
@@ -97,7 +97,7 @@ template <class Real, class Space>
 struct TeamForces {
   using V = Value<Real, Space>;
   static constexpr int threads = team_size<Space>;
-  static constexpr int held = sizeof(Real) == 4 && threads > 1 ? 4 : 2;
+  static constexpr int held = Traits<Real, Space>::virial_batch;
   static constexpr int full_batch = held * threads * width_v<V>;
 
   using Sums = ForceSums<V, held>;

@@ -13,8 +13,7 @@ ModeSums<Real, Space>::ModeSums(const Space& exec, const ModeList& modes)
   const double saving = layout ? direct_cost - Separable::cost(*layout) : 0;
   if (!layout || saving < 1) return;
   separable_.emplace(exec, *layout);
-  separable_from_ =
-      1 + static_cast<Index>(Backend<Space>::template fourier_launch_cost<Real> / saving);
+  separable_from_ = 1 + static_cast<Index>(Traits<Real, Space>::tiling_cost / saving);
 }
 
 template <class Real, class Space>

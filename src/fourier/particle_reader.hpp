@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include <lamina/core/scalar.hpp>
 #include <lamina/fourier/box.hpp>
 #include <lamina/fourier/particles.hpp>
 #include <lamina/fourier/phase.hpp>

@@ -34,7 +34,7 @@ struct SeparableKernel {
   static constexpr int width = Backend<Space>::fourier_tile_width;
   static constexpr int depth = Backend<Space>::fourier_tile_depth;
   static constexpr int owned = Backend<Space>::fourier_tiles_per_thread;
-  static constexpr int rows = Backend<Space>::template fourier_table_rows<Real>;
+  static constexpr int rows = Traits<Real, Space>::table_rows;
   static constexpr int pitch = Backend<Space>::fourier_table_factors;
   static constexpr int batch_size = rows * width_v<V>;
   static constexpr int tile_sums = width * depth * TripleSlot::sums;
@@ -165,12 +165,12 @@ template <class Real, class Space>
 class SeparableModes {
   using Kernel = SeparableKernel<Real, Space>;
 
-  static constexpr int resident = sizeof(Real) == 4 ? 4 : 3;
+  static constexpr int resident = Traits<Real, Space>::mode_teams;
 
  public:
   static constexpr TileLimits limits{Kernel::width, Kernel::depth, Kernel::threads* Kernel::owned,
                                      Kernel::pitch};
-  static constexpr double tile_cost = Backend<Space>::template fourier_tile_cost<Real>;
+  static constexpr double tile_cost = Traits<Real, Space>::ten_tiles_cost / 10.0;
 
   /// The work for one particle, in units of one wave summed directly.
   static double cost(const TileLayout& layout) {

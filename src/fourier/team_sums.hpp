@@ -14,6 +14,9 @@ template <class Space>
 inline constexpr int team_size = Backend<Space>::fourier_team_size;
 
 template <class Real, class Space>
+using Traits = typename Backend<Space>::template Fourier<Real>;
+
+template <class Real, class Space>
 using Value = Pack<Real, Backend<Space>::template lanes<Real>>;
 
 /// Teams that fill a GPU with `resident` on each multiprocessor, of about 2048 threads. On a CPU it
@@ -84,17 +87,27 @@ KOKKOS_FORCEINLINE_FUNCTION double lane_sum(const V& pack) {
   return tree_sum<width_v<V>>(sums);
 }
 
-/// Loads `InFlight` terms before it adds any.
-template <int InFlight, class V>
+/// Loads many terms before it adds any: a lone team on a GPU has no other way to hide latency.
+template <class V>
 KOKKOS_FORCEINLINE_FUNCTION double strided_sum(const V* first, int count, int step) {
+  constexpr int many = width_v<V> == 1 ? 16 : 1;
+  constexpr int few = width_v<V> == 1 ? 8 : 1;
   double sum = 0;
-  for (int done = 0; done < count; done += InFlight) {
-    double terms[InFlight];
+  double terms[many];
+  int done = 0;
+  for (; done + many <= count; done += many) {
+    const V* next = first + done * step;
     LAMINA_UNROLL
-    for (int i = 0; i < InFlight; ++i) {
-      terms[i] = done + i < count ? lane_sum(first[(done + i) * step]) : 0;
-    }
-    sum += tree_sum<InFlight>(terms);
+    for (int i = 0; i < many; ++i) terms[i] = lane_sum(next[i * step]);
+    sum += tree_sum<many>(terms);
+  }
+  for (; done < count; done += few) {
+    const V* next = first + done * step;
+    LAMINA_UNROLL
+    for (int i = 0; i < few; ++i) terms[i] = lane_sum(next[done + i < count ? i * step : 0]);
+    LAMINA_UNROLL
+    for (int i = 0; i < few; ++i) terms[i] = done + i < count ? terms[i] : 0;
+    sum += tree_sum<few>(terms);
   }
   return sum;
 }
@@ -121,18 +134,17 @@ class ColumnSums {
   template <class V>
   KOKKOS_FORCEINLINE_FUNCTION const double* operator()(const V* table, int rows, int row_step,
                                                        int columns, int column_step = 1) const {
-    const int parts = Kokkos::clamp(threads / columns, 1, 32);
+    const int parts = Kokkos::clamp(threads / columns, 1, Kokkos::clamp(rows, 1, 32));
     double* totals = parts_ + capacity;
     team_.team_barrier();
     for (int item = team_.team_rank(); item < parts * columns; item += threads) {
       const int part = item / columns;
       const V* first = table + part * row_step + (item - part * columns) * column_step;
-      parts_[item] = strided_sum<(threads > 1 ? 16 : 4)>(first, (rows - part + parts - 1) / parts,
-                                                         parts * row_step);
+      parts_[item] = strided_sum(first, (rows - part + parts - 1) / parts, parts * row_step);
     }
     team_.team_barrier();
     for (int column = team_.team_rank(); column < columns; column += threads) {
-      totals[column] = strided_sum<4>(parts_ + column, parts, columns);
+      totals[column] = strided_sum(parts_ + column, parts, columns);
     }
     team_.team_barrier();
     return totals;

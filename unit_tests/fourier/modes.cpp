@@ -10,7 +10,7 @@ TYPED_TEST_SUITE(FourierModes, Reals);
 template <class Real>
 struct Phasors {
   KOKKOS_FUNCTION void operator()(int i) const {
-    const Phasor<Real> value = phasor(turns(i));
+    const Phasor<Real> value = phasor(wrap(turns(i)));
     results(i, 0) = value.cos;
     results(i, 1) = value.sin;
     results(i, 2) = sine(wrap(turns(i)));
@@ -19,7 +19,7 @@ struct Phasors {
   Rows<Real> results;
 };
 
-TYPED_TEST(FourierModes, OnePhaseIsGoodToFourEpsilonsFarFromZero) {
+TYPED_TEST(FourierModes, AWrappedPhaseIsGoodToFiveEpsilons) {
   std::vector<double> turns = random_floats(20000, 1, 1);
   for (int i = 0; i < 1000; ++i) turns.push_back(1024.125 * i - 500000);
   const Phasors<TypeParam> kernel{to_view<TypeParam*>(turns),
@@ -32,7 +32,7 @@ TYPED_TEST(FourierModes, OnePhaseIsGoodToFourEpsilonsFarFromZero) {
     expected.push_back({value.real(), value.imag(), value.imag()});
   }
   EXPECT_TRUE(
-      near(numbers(kernel.results), flat(expected), 4 * std::numeric_limits<TypeParam>::epsilon()));
+      near(numbers(kernel.results), flat(expected), 5 * std::numeric_limits<TypeParam>::epsilon()));
 }
 
 template <class Real>

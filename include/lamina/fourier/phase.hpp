@@ -27,7 +27,9 @@ KOKKOS_FORCEINLINE_FUNCTION V sine(V turns) {
 /// The same angle, or the same fractional coordinate, within [-1/2, 1/2].
 template <class V>
 KOKKOS_FORCEINLINE_FUNCTION V wrap(V turns) {
-  return detail::offset_from_integer(turns);
+  constexpr auto shift = detail::rounding_shift<detail::Lane<V>>;
+  const V nearest = (turns + shift) - shift;
+  return turns - nearest;
 }
 
 }  // namespace lamina::fourier

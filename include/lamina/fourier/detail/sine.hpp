@@ -5,7 +5,6 @@
 #include <type_traits>
 
 #include <lamina/core/detail/pack.hpp>
-#include <lamina/core/scalar.hpp>
 
 namespace lamina::fourier::detail {
 
@@ -15,11 +14,6 @@ using namespace lamina::detail;
 /// rint it works on packs, and on a GPU it leaves the special-function unit to the sines.
 template <class Real>
 inline constexpr Real rounding_shift = std::is_same_v<Real, float> ? 0x1.8p23 : 0x1.8p52;
-
-template <class V>
-KOKKOS_FORCEINLINE_FUNCTION V offset_from_integer(V x) {
-  return x - ((x + rounding_shift<Lane<V>>)-rounding_shift<Lane<V>>);
-}
 
 template <class V, class... Lower>
 KOKKOS_FORCEINLINE_FUNCTION V horner(V x, double highest, Lower... lower) {
@@ -75,11 +69,17 @@ class PolynomialAngle {
 };
 
 #ifdef __CUDA_ARCH__
-/// The hardware's sine is good to 4e-7, but only between -π and π.
+/// The hardware's sine is good to 4e-7, but only between -π and π, so whole turns are taken off
+/// first. That costs one more rounding of the angle.
 class HardwareAngle {
+  // 2π, rounded up to where its product with the rounding shift is exact.
+  static constexpr float turn = 0x1.921fb8p2F;
+
  public:
-  KOKKOS_FORCEINLINE_FUNCTION explicit HardwareAngle(float turns)
-      : radians_(two_pi<float> * offset_from_integer(turns)) {}
+  KOKKOS_FORCEINLINE_FUNCTION explicit HardwareAngle(float turns) {
+    constexpr float shift = rounding_shift<float>;
+    radians_ = fmaf(turns, turn, fmaf(turns + shift, -turn, turn * shift));
+  }
   KOKKOS_FORCEINLINE_FUNCTION float sin() const { return __sinf(radians_); }
   KOKKOS_FORCEINLINE_FUNCTION float cos() const { return __cosf(radians_); }
 
