@@ -81,10 +81,12 @@ ForcePlan plan_force(const PathTable& table) {
     for (const Path& path : table.paths(mu)) {
       // The one-step path gives U·U†, which has no anti-Hermitian part.
       if (path.coefficient == 0 || path.steps.size() == 1) continue;
-      const Steps loop = prefixed(mu, path.steps);
-      add_loop(pairs, loop, path.coefficient);
-      add_loop(pairs, prefixed(opposite(mu), reversed(path.steps)), path.coefficient);
-      widen_reach(plan.reach, loop);
+      // Either end of the link may be the even one, and the loop may reach further from one.
+      for (const Steps& loop :
+           {prefixed(mu, path.steps), prefixed(opposite(mu), reversed(path.steps))}) {
+        add_loop(pairs, loop, path.coefficient);
+        widen_reach(plan.reach, loop);
+      }
     }
   }
   for (const auto& [ends, lines] : pairs) {

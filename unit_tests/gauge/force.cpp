@@ -122,6 +122,13 @@ TEST(GaugeForce, HalosFilledByTheExchangeEqualTheFormula) {
   }
 }
 
+TEST(GaugeForce, TheInteriorReadsNoHaloFromEitherEndOfALink) {
+  // The path passes one step behind its link's start, and so two behind its end.
+  std::array<std::vector<gauge::Path>, 4> paths;
+  paths[3].push_back({{0, 4, 4, 7, 3}, 1});
+  Problem({4, 2, 2, 8}, {{}, {}, {3}}).check_every_form(gauge::PathTable(paths), Scheme::general);
+}
+
 TEST(GaugeForce, OnlyExchangedAxesLimitTheReach) {
   gauge::Steps far(402, 0);
   std::fill(far.begin() + 201, far.end(), 7);
