@@ -48,6 +48,9 @@ void Communicator::agree_across_ranks(const std::function<void()>& work) const {
   } catch (const std::exception& error) {
     message = error.what();
     failed_rank = rank_;
+  } catch (...) {
+    message = "an exception that is not a std::exception";
+    failed_rank = rank_;
   }
   failed_rank = transport_->min(failed_rank);
   if (failed_rank == size_) return;

@@ -101,6 +101,7 @@ Decomposition<Dimensions>::Decomposition(std::string_view function, const Point&
   });
   detail::require_same_on_all_ranks(communicator_, function, "size", size_);
   detail::require_same_on_all_ranks(communicator_, function, "distribution.grid", grid_);
+  detail::require_same_on_all_ranks(communicator_, function, "the axes with a halo", is_exchanged_);
   place_ = place_of(communicator_.rank());
 }
 

@@ -191,6 +191,10 @@ Communicator communicator(MPI_Comm ranks) {
   detail::require(is_running(), function, "MPI", "not running", "call MPI_Init first");
   detail::require(ranks != MPI_COMM_NULL, function, "ranks", "MPI_COMM_NULL",
                   "must hold this process");
+  int is_between_groups = 0;
+  check(MPI_Comm_test_inter(ranks, &is_between_groups));
+  detail::require(is_between_groups == 0, function, "ranks", "an intercommunicator",
+                  "must be one group of ranks");
   return Communicator(std::make_shared<MpiTransport>(ranks));
 }
 

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include <lamina/mpi.hpp>
+
 #include "core/exchange.hpp"
 #include "core/shared_file.hpp"
 #include "support/testing.hpp"
@@ -49,6 +51,32 @@ TEST(Decomposition, RefusesAGridThatDoesNotFitAndOffersOne) {
         Decomposition<3>("test", {8, 8, 8 + world().rank()}, world(), {});
       },
       {"size = (8, 8, 9)", "differs"}));
+  EXPECT_TRUE(refuses(
+      [&] {
+        Decomposition<3>("test", {8, 8, 8}, {world(), {1, 1, 0}, {world().rank() % 2}}, {});
+      },
+      {"axes with a halo", "differs"}));
+}
+
+TEST(Communicator, AgreesOnAnyKindOfException) {
+  if (world().size() == 1) GTEST_SKIP() << "one rank gets the exception itself";
+  struct Foreign {};
+  const auto work = [] {
+    if (world().rank() == 1) throw Foreign();
+  };
+  EXPECT_TRUE(refuses([&] { world().agree(work); }, {"on rank 1"}));
+}
+
+TEST(Communicator, RefusesAnIntercommunicator) {
+  if (world().size() == 1) GTEST_SKIP() << "it takes two groups";
+  const int side = world().rank() % 2;
+  MPI_Comm group = MPI_COMM_NULL;
+  MPI_Comm bridge = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, side, 0, &group);
+  MPI_Intercomm_create(group, 0, MPI_COMM_WORLD, 1 - side, 0, &bridge);
+  EXPECT_TRUE(refuses([&] { mpi::communicator(bridge); }, {"intercommunicator"}));
+  MPI_Comm_free(&bridge);
+  MPI_Comm_free(&group);
 }
 
 TEST(Exchange, PassesValuesBothWaysRoundARing) {
