@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "gauge/force_tasks.hpp"
+#include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
 #include "gauge/upload.hpp"
 
@@ -81,6 +82,8 @@ class Force<Real, Space>::Plan {
     for (int axis = 0; axis < 4; ++axis) {
       if (lattice.decomposition().is_exchanged(axis)) reach_ = std::max(reach_, plan_.reach[axis]);
     }
+    detail::require_same_on_all_ranks(lattice.communicator(), "lamina::gauge::Force",
+                                      "the table's reach", reach_);
     regions_ =
         detail::regions_of(detail::Block(lattice), reach_, Backend::template gauge_lanes<Real>);
     tasks_ = detail::upload("lamina::gauge::force_tasks", exec, tasks);
@@ -103,11 +106,9 @@ class Force<Real, Space>::Plan {
     lattice_.communicator().agree([&] {
       detail::require_lattice(function, "momenta", momenta.lattice(), lattice_);
       detail::require_lattice(function, "links", links.lattice(), lattice_);
-      const bool is_whole = links.storage() == Storage::reals18 && !links.field().distance_of_runs;
-      detail::require(
-          links.is_unitary() || is_whole, function, "links.is_unitary()", "false",
-          "import_sites must be followed by a successful finish_import, or by reunitarize");
-      detail::require(std::isfinite(eb3), function, "eb3", eb3, "must be finite");
+      links.field().require_finished(function, "links");
+      detail::require(std::isfinite(static_cast<Real>(eb3)), function, "eb3", eb3,
+                      "must be finite");
       check_more();
     });
     auto& field = links.field();
@@ -213,8 +214,8 @@ std::size_t Force<Real, Space>::scratch_bytes() const {
   return plan_->bytes();
 }
 
-#define LAMINA_INSTANTIATE(Space) LAMINA_GAUGE_INSTANTIATE(Force, Space)
-LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
-#undef LAMINA_INSTANTIATE
+#define LAMINA_INSTANCE(Real, Space) template class Force<Real, Space>;
+LAMINA_GAUGE_INSTANCES
+#undef LAMINA_INSTANCE
 
 }  // namespace lamina::gauge

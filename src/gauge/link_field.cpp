@@ -4,6 +4,7 @@
 
 #include "core/exchange.hpp"
 #include "gauge/halo_map.hpp"
+#include "gauge/instantiate.hpp"
 #include "gauge/upload.hpp"
 
 namespace lamina::gauge::detail {
@@ -106,6 +107,8 @@ LinkField<Real, Space>::LinkField(const Space& exec, const Lattice& sites, Stora
       block(sites),
       storage(reals),
       excess_distance(Kokkos::view_alloc(exec, "lamina::gauge::excess_distance")) {
+  require_same_on_all_ranks(lattice.communicator(), "lamina::gauge::Links", "storage",
+                            storage == Storage::reals18 ? 18 : 12);
   allocate_links(exec, initial_halo_depth);
 }
 
@@ -115,16 +118,18 @@ LinkField<Real, Space>::~LinkField() = default;
 template <class Real, class Space>
 void LinkField<Real, Space>::allocate_links(const Space& exec, int depth) {
   const Box box(block, depth);
+  decltype(reals_) reals;
   lattice.communicator().agree([&] {
     require(1.0 * box.extent[0] * box.extent[1] * box.extent[2] * box.extent[3] <= 0x1p30,
             "lamina::gauge::Links", "halo depth", depth, "the block ", lattice.local_extents(),
             " with its halo must have at most 2^30 sites");
+    const Index sites = box.volume();
+    const Index bottom = storage == Storage::reals18 ? Planes<Real, Space, 6>::size(sites) : 0;
+    // Zeros, because idle lanes compute on whatever the margins and the halo hold.
+    reals = decltype(reals_)(Kokkos::view_alloc(exec, "lamina::gauge::links"),
+                             planes_margin + Planes<Real, Space, 12>::size(sites) + bottom);
   });
-  const Index sites = box.volume();
-  const Index bottom = storage == Storage::reals18 ? Planes<Real, Space, 6>::size(sites) : 0;
-  // Zeros, because idle lanes compute on whatever the margins and the halo hold.
-  reals_ = decltype(reals_)(Kokkos::view_alloc(exec, "lamina::gauge::links"),
-                            planes_margin + Planes<Real, Space, 12>::size(sites) + bottom);
+  reals_ = reals;
   depth_ = depth;
   halos_.clear();
 }
@@ -140,6 +145,16 @@ LinkAccess<Real, Space> LinkField<Real, Space>::access() const {
 }
 
 template <class Real, class Space>
+LinkAccess<Real, Space> LinkField<Real, Space>::reader_with_halo(const Space& exec, int depth) {
+  // Runs clear the flag only on the ranks that import them, and all must send the same rows.
+  const Index ranks_without = lattice.communicator().sum(Index{is_unitary ? 0 : 1});
+  if (is_unitary && ranks_without > 0) is_unitary = false;
+  start_exchange(exec, depth);
+  finish_exchange(exec);
+  return reader();
+}
+
+template <class Real, class Space>
 void LinkField<Real, Space>::start_exchange(const Space& exec, int depth) {
   if (!has_halo() || depth == 0) return;
   if (depth > depth_) {
@@ -151,9 +166,13 @@ void LinkField<Real, Space>::start_exchange(const Space& exec, int depth) {
   }
   auto& halo = halos_[depth];
   if (!halo) {
-    halo = std::make_unique<Halo<Real, Space>>(exec, lattice.communicator(),
-                                               map_halo(lattice, access().box, depth),
-                                               storage == Storage::reals18 ? 3 : 2);
+    std::unique_ptr<Halo<Real, Space>> made;
+    lattice.communicator().agree([&] {
+      made = std::make_unique<Halo<Real, Space>>(exec, lattice.communicator(),
+                                                 map_halo(lattice, access().box, depth),
+                                                 storage == Storage::reals18 ? 3 : 2);
+    });
+    halo = std::move(made);
   }
   halo->start(exec, reader());
   exchange_in_flight_ = halo.get();
@@ -166,8 +185,8 @@ void LinkField<Real, Space>::finish_exchange(const Space& exec) {
   }
 }
 
-#define LAMINA_INSTANTIATE(Space) LAMINA_GAUGE_INSTANTIATE(LinkField, Space)
-LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
-#undef LAMINA_INSTANTIATE
+#define LAMINA_INSTANCE(Real, Space) template class LinkField<Real, Space>;
+LAMINA_GAUGE_INSTANCES
+#undef LAMINA_INSTANCE
 
 }  // namespace lamina::gauge::detail

@@ -8,11 +8,6 @@
 
 #include "gauge/access.hpp"
 
-/// Expands to the explicit instantiations of a class template of (Real, Space), for one Space.
-#define LAMINA_GAUGE_INSTANTIATE(Class, Space) \
-  template class Class<float, Space>;          \
-  template class Class<double, Space>;
-
 namespace lamina::gauge::detail {
 
 template <class Real, class Space>
@@ -39,6 +34,13 @@ class LinkField {
   /// Where an import notes links that are not unitary. Zero between calls.
   const Kokkos::View<std::uint64_t, typename Space::memory_space> excess_distance;
 
+  /// Throws, on this rank alone, if imported runs await finish_import or were refused by it.
+  void require_finished(const char* function, const char* argument) const {
+    require(is_unitary || (storage == Storage::reals18 && !distance_of_runs), function, argument,
+            "unfinished runs",
+            "import_sites must be followed by a successful finish_import, or by reunitarize");
+  }
+
   /// Reads and writes the links as stored. A halo exchange may move them, so take this afterwards.
   LinkAccess<Real, Space> access() const;
 
@@ -52,13 +54,10 @@ class LinkField {
   /// Fills the halo for reader(), corners included, so that sites up to `depth` outside the block
   /// can be read. Collective; it does nothing if no axis has a halo. The first use of a depth
   /// allocates.
-  LinkAccess<Real, Space> reader_with_halo(const Space& exec, int depth) {
-    start_exchange(exec, depth);
-    finish_exchange(exec);
-    return reader();
-  }
+  LinkAccess<Real, Space> reader_with_halo(const Space& exec, int depth);
 
-  /// The two halves of that exchange, between which kernels may read the block itself.
+  /// The two halves of that exchange, between which kernels may read the block itself. The caller
+  /// has made sure that no rank holds unfinished runs.
   void start_exchange(const Space& exec, int depth);
   void finish_exchange(const Space& exec);
 

@@ -7,15 +7,17 @@
 #include <utility>
 
 #include "gauge/export.hpp"
+#include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
 #include "gauge/link_kernels.hpp"
 
 namespace lamina::gauge {
 namespace {
 
+template <class Real>
 void require_anisotropy(const char* function, double anisotropy) {
-  detail::require(anisotropy > 0 && std::isfinite(anisotropy), function, "anisotropy", anisotropy,
-                  "must be positive");
+  detail::require(anisotropy > 0 && std::isnormal(static_cast<Real>(anisotropy)), function,
+                  "anisotropy", anisotropy, "must be positive, and finite in the links' precision");
 }
 
 template <class Real>
@@ -29,14 +31,17 @@ double largest_over_ranks(const Lattice& lattice, double value) {
   return std::ranges::max(lattice.communicator().gather(value));
 }
 
+/// `needs_third_rows` refuses an array of two rows.
 template <class T>
 detail::CallerLayout<T> link_layout(const Lattice& lattice, const detail::CallerField<T>& field,
-                                    const Convention& convention) {
+                                    const Convention& convention, bool needs_third_rows) {
   std::optional<detail::CallerLayout<T>> layout;
   const bool is_collective = field.order != detail::Order::lexicographic_run;
   (is_collective ? lattice.communicator() : Communicator()).agree([&] {
-    require_anisotropy(field.function, convention.anisotropy);
+    require_anisotropy<std::remove_const_t<T>>(field.function, convention.anisotropy);
     layout = detail::layout_of(field, "links", detail::Block(lattice), {{3, 3, 2}, {2, 3, 2}});
+    detail::require(layout->reals == 18 || !needs_third_rows, field.function, "the rows of links",
+                    2, "hold only unitary links; reunitarize them, or export 3 rows");
   });
   return *layout;
 }
@@ -80,7 +85,8 @@ double Links<Real, Space>::anisotropy() const {
 
 template <class Real, class Space>
 void Links<Real, Space>::set_anisotropy(double anisotropy) {
-  require_anisotropy("lamina::gauge::Links::set_anisotropy", anisotropy);
+  lattice().communicator().agree(
+      [&] { require_anisotropy<Real>("lamina::gauge::Links::set_anisotropy", anisotropy); });
   field_->anisotropy = anisotropy;
 }
 
@@ -88,7 +94,7 @@ template <class Real, class Space>
 void Links<Real, Space>::import_field(const Space& exec,
                                       const detail::CallerField<const Real>& from,
                                       const Convention& convention, Projection projection) {
-  const auto layout = link_layout(lattice(), from, convention);
+  const auto layout = link_layout(lattice(), from, convention, false);
   const auto sweep = [&](bool writes) {
     const auto& excess = field_->excess_distance;
     detail::for_each("lamina::gauge::import_links", exec, layout.links(),
@@ -115,14 +121,16 @@ void Links<Real, Space>::import_field(const Space& exec,
 
 template <class Real, class Space>
 void Links<Real, Space>::finish_import(const Space& exec) {
+  constexpr const char* function = "lamina::gauge::Links::finish_import";
+  detail::require_same_on_all_ranks(lattice().communicator(), function, "anisotropy()",
+                                    anisotropy());
   field_->is_unitary = false;
   const double distance = distance_from_su3(exec);
   const double of_runs =
       largest_over_ranks(lattice(), std::exchange(field_->distance_of_runs, {}).value_or(0));
   // Only the runs saw the third rows that 12 reals drop.
   if (storage() == Storage::reals12) {
-    require_two_rows_suffice<Real>("lamina::gauge::Links::finish_import",
-                                   std::max(distance, of_runs));
+    require_two_rows_suffice<Real>(function, std::max(distance, of_runs));
   }
   field_->is_unitary = distance <= unitarity_bound<Real>;
 }
@@ -130,7 +138,8 @@ void Links<Real, Space>::finish_import(const Space& exec) {
 template <class Real, class Space>
 void Links<Real, Space>::export_field(const Space& exec, const detail::CallerField<Real>& to,
                                       const Convention& convention) const {
-  const auto layout = link_layout(lattice(), to, convention);
+  const auto layout =
+      link_layout(lattice(), to, convention, !is_unitary() && storage() == Storage::reals18);
   detail::export_elements("lamina::gauge::export_links", exec, layout,
                           detail::LinkToExport<Real, Space>{field_->access(), convention});
 }
@@ -138,9 +147,12 @@ void Links<Real, Space>::export_field(const Space& exec, const detail::CallerFie
 template <class Real, class Space>
 void Links<Real, Space>::copy_from(const Space& exec, const Links& other) {
   constexpr const char* function = "lamina::gauge::Links::copy_from";
-  detail::require_lattice(function, "other", other.lattice(), lattice());
-  detail::require(other.is_unitary() || storage() == Storage::reals18, function,
-                  "other.is_unitary()", "false", "12 reals hold only unitary links");
+  lattice().communicator().agree([&] {
+    detail::require_lattice(function, "other", other.lattice(), lattice());
+    other.field_->require_finished(function, "other");
+    detail::require(other.is_unitary() || storage() == Storage::reals18, function,
+                    "other.is_unitary()", "false", "12 reals hold only unitary links");
+  });
   detail::copy_links(exec, field_->access(), other.field_->access(), field_->block);
   field_->is_unitary = other.is_unitary();
   field_->anisotropy = other.anisotropy();
@@ -164,8 +176,8 @@ double Links<Real, Space>::distance_from_su3(const Space& exec) const {
   return largest_over_ranks(lattice(), largest);
 }
 
-#define LAMINA_INSTANTIATE(Space) LAMINA_GAUGE_INSTANTIATE(Links, Space)
-LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
-#undef LAMINA_INSTANTIATE
+#define LAMINA_INSTANCE(Real, Space) template class Links<Real, Space>;
+LAMINA_GAUGE_INSTANCES
+#undef LAMINA_INSTANCE
 
 }  // namespace lamina::gauge

@@ -2,8 +2,9 @@
 
 #include <optional>
 
+#include "gauge/access.hpp"
 #include "gauge/export.hpp"
-#include "gauge/link_field.hpp"
+#include "gauge/instantiate.hpp"
 
 namespace lamina::gauge {
 namespace detail {
@@ -54,10 +55,11 @@ void fill_reals(const char* label, const Space& exec, Real* to, const Real* from
 }  // namespace detail
 
 template <class Real, class Space>
-Momenta<Real, Space>::Momenta(const Space& exec, const Lattice& lattice)
-    : lattice_(lattice),
-      reals_(detail::allocate<Real>("lamina::gauge::momenta", exec,
-                                    detail::MomentumAccess<Real, Space>::size(lattice))) {
+Momenta<Real, Space>::Momenta(const Space& exec, const Lattice& lattice) : lattice_(lattice) {
+  lattice.communicator().agree([&] {
+    reals_ = detail::allocate<Real>("lamina::gauge::momenta", exec,
+                                    detail::MomentumAccess<Real, Space>::size(lattice));
+  });
   set_zero(exec);
 }
 
@@ -68,7 +70,9 @@ void Momenta<Real, Space>::set_zero(const Space& exec) {
 
 template <class Real, class Space>
 void Momenta<Real, Space>::copy_from(const Space& exec, const Momenta& other) {
-  detail::require_lattice("lamina::gauge::Momenta::copy_from", "other", other.lattice_, lattice_);
+  lattice_.communicator().agree([&] {
+    detail::require_lattice("lamina::gauge::Momenta::copy_from", "other", other.lattice_, lattice_);
+  });
   detail::fill_reals<Real>("lamina::gauge::copy_momenta", exec, data(), other.data(),
                            reals_.size());
 }
@@ -88,8 +92,8 @@ void Momenta<Real, Space>::export_field(const Space& exec,
       detail::MomentumToExport<Real, Space>{detail::MomentumAccess<Real, Space>(*this)});
 }
 
-#define LAMINA_INSTANTIATE(Space) LAMINA_GAUGE_INSTANTIATE(Momenta, Space)
-LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
-#undef LAMINA_INSTANTIATE
+#define LAMINA_INSTANCE(Real, Space) template class Momenta<Real, Space>;
+LAMINA_GAUGE_INSTANCES
+#undef LAMINA_INSTANCE
 
 }  // namespace lamina::gauge

@@ -153,6 +153,8 @@ TEST(GaugeLinks, StreamInLexicographicRuns) {
                       {"import_sites", "first_site = 192"}));
   links.import_sites(Exec(), run, 0);
   EXPECT_TRUE(refuses([&] { links.finish_import(Exec()); }, {"finish_import", "12 reals"}));
+  gauge::Links<double> copy(Exec(), lattice());
+  EXPECT_TRUE(refuses([&] { copy.copy_from(Exec(), links); }, {"copy_from", "finish_import"}));
 }
 
 TEST(GaugeLinks, TwelveRealsRefuseOtherMatricesUntouched) {
@@ -171,6 +173,26 @@ TEST(GaugeLinks, TwelveRealsRefuseOtherMatricesUntouched) {
     }
   }
   EXPECT_EQ(milc_array(links), before);
+}
+
+TEST(GaugeLinks, ExportTwoRowsOnlyOfUnitaryLinks) {
+  auto array = plain::random_links(extents, 6);
+  array[17] += 0.5;
+  auto links = links_from<double>(lattice(), array);
+  const Kokkos::View<double*> rows("rows", 48 * sites);
+  EXPECT_TRUE(refuses([&] { links.export_milc(Exec(), rows); }, {"export_milc", "3 rows"}));
+  EXPECT_EQ(to_vector(rows), GaugeArray(48 * sites));
+  links.reunitarize(Exec());
+  links.export_milc(Exec(), rows);
+  EXPECT_NEAR(to_vector(rows)[0], array[0], 1e-15);
+}
+
+TEST(GaugeLinks, RefuseFactorsThatTheirPrecisionCannotHold) {
+  gauge::Links<float> links(Exec(), lattice());
+  gauge::Momenta<float> momenta(Exec(), lattice());
+  EXPECT_TRUE(refuses([&] { links.set_anisotropy(1e-60); }, {"anisotropy = 1e-60"}));
+  EXPECT_TRUE(refuses([&] { gauge::update_momenta(Exec(), momenta, links, gauge::wilson(), 1e60); },
+                      {"eb3 = 1e+60"}));
 }
 
 TEST(GaugeLinks, ReunitarizeOnImportOrLater) {

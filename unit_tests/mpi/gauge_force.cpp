@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <lamina/gauge/observables.hpp>
+
 #include "gauge/fields.hpp"
 
 namespace lamina::test {
@@ -114,6 +116,34 @@ TEST(DistributedGaugeForce, AnErrorOnOneRankIsThrownOnAll) {
   EXPECT_TRUE(
       refuses([&] { gauge::update_momenta(Exec(), momenta, unfinished, gauge::wilson(), 1); },
               {"finish_import"}));
+  EXPECT_TRUE(
+      refuses([&] { links.copy_from(Exec(), unfinished); }, {"copy_from", "finish_import"}));
+  EXPECT_TRUE(refuses([&] { links.set_anisotropy(is_last ? -1 : 2); }, {"anisotropy = -1"}));
+}
+
+TEST(DistributedGaugeForce, RunsOnOneRankLeaveTheRanksInStep) {
+  const gauge::Lattice lattice({4, 4, 4, 4}, world());
+  gauge::Links<double> links(Exec(), lattice);
+  const Kokkos::View<double*****> run("run", 1, 4, 3, 3, 2);
+  links.export_sites(Exec(), run, 0);
+  if (world().rank() == 0) links.import_sites(Exec(), run, 0);
+  EXPECT_DOUBLE_EQ(gauge::plaquette(Exec(), links), 1);
+  links.finish_import(Exec());
+  EXPECT_TRUE(links.is_unitary());
+}
+
+TEST(DistributedGaugeForce, RefusesRanksThatWouldPartWays) {
+  if (world().size() == 1) GTEST_SKIP() << "one rank agrees with itself";
+  const bool is_first = world().rank() == 0;
+  const gauge::Lattice lattice({4, 4, 4, 4}, world());
+  const auto storage = is_first ? gauge::Storage::reals12 : gauge::Storage::reals18;
+  EXPECT_TRUE(refuses([&] { gauge::Links<float>(Exec(), lattice, storage); }, {"storage = 18"}));
+  const auto action = is_first ? gauge::wilson() : gauge::iwasaki();
+  EXPECT_TRUE(refuses([&] { gauge::Force<float>(Exec(), lattice, action); }, {"reach = 2"}));
+  gauge::Links<float> links(Exec(), lattice);
+  const Kokkos::View<float*****> run("run", 1, 4, 3, 3, 2);
+  if (is_first) links.import_sites(Exec(), run, 0, {.anisotropy = 2});
+  EXPECT_TRUE(refuses([&] { links.finish_import(Exec()); }, {"anisotropy() = 1", "differs"}));
 }
 
 TEST(DistributedGaugeForce, NamesAGridThatFits) {

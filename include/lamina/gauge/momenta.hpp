@@ -8,7 +8,7 @@
 namespace lamina::gauge {
 
 /// An anti-Hermitian matrix for each link of this rank's block, in Lamina's own layout.
-/// No call waits. On several ranks, import and export are collective.
+/// No call waits. On several ranks, all but set_zero are collective.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class Momenta {
   static_assert(detail::check_field_types<Real, Space>());
