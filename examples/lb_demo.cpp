@@ -24,6 +24,24 @@ void shear_a_fluid(const lamina::Communicator& world, example::Report& report) {
   report.compare("offset of the image above", fluid.state().offset, 100, 1e-12);
 }
 
+void resume_from_a_checkpoint(const lamina::Communicator& world, example::Report& report) {
+  const Kokkos::DefaultExecutionSpace exec;
+  const lb::Parameters parameters{.viscosity = 0.1, .shear = lb::oscillatory(2, 0.01), .kT = 1e-5};
+  lb::Fluid<float> fluid(exec, {8, 16, 4}, parameters, world);
+  fluid.step(exec, 51);
+
+  const lb::Size n = fluid.block().extent;
+  const Kokkos::View<float****> deviations("checkpoint", n[0], n[1], n[2], lb::directions);
+  const lb::State state = fluid.export_state(exec, deviations);
+  lb::Fluid<float> resumed(exec, fluid.size(), parameters, world);
+  resumed.import_state(exec, deviations, state);
+
+  fluid.step(exec, 50);
+  resumed.step(exec, 50);
+  report.compare("thermal stress after a resumed run", resumed.totals(exec).stress[0][1],
+                 fluid.totals(exec).stress[0][1], 0);
+}
+
 void collide_own_fields(example::Report& report) {
   const Kokkos::DefaultExecutionSpace exec;
   const Kokkos::View<double****, Kokkos::LayoutLeft> pdfs("pdfs", 10, 10, 10, 19);
@@ -50,6 +68,7 @@ int main(int argc, char** argv) {
   return example::run(argc, argv, [](const lamina::Communicator& world) {
     example::Report report(world, "Lattice Boltzmann: Couette flow between Lees-Edwards images");
     shear_a_fluid(world, report);
+    resume_from_a_checkpoint(world, report);
     collide_own_fields(report);
     return report.exit_status();
   });

@@ -82,6 +82,10 @@ double node_sum(const NodeField<Real>& view, const lb::Size& node, bool flux = f
 
 double nodes_in(const lb::Size& size) { return static_cast<double>(size[0] * size[1] * size[2]); }
 
+double ghost_nodes(const lb::Size& size) {
+  return nodes_in({size[0] + 2, size[1] + 2, size[2] + 2}) - nodes_in(size);
+}
+
 lb::Size shrunk(const lb::Size& size) {
   return {sized(size[0], 9), sized(size[1], 6), sized(size[2], 5)};
 }
@@ -153,8 +157,21 @@ void add_ghosts(const std::string& name, Index length, Index components) {
         node_sum(field.view, {1, 0, 1}) + (components == 3 ? lb_shear_velocity : 0),
         0.75 * node_sum(field.view, {3, size[1], 1}) + 0.25 * node_sum(field.view, {4, size[1], 1}),
         1e-6);
-    const double ghosts = nodes_in({size[0] + 2, size[1] + 2, size[2] + 2}) - nodes_in(size);
-    return Workload{call, 2 * ghosts * components * sizeof(Real), ghosts};
+    return Workload{call, 2 * ghost_nodes(size) * components * sizeof(Real), ghost_nodes(size)};
+  });
+}
+
+void add_ghost_exchange(Index length) {
+  add("lb/ghost_exchange/f32" + size_name(cube(length)), [=] {
+    const auto exchange =
+        std::make_shared<lb::GhostExchange<float>>(Exec(), shrunk(cube(length)), 1, world());
+    const lb::Size block = exchange->block().extent;
+    const auto field = random_field<float>(block, 19, 0.01, 1);
+    Kokkos::deep_copy(Kokkos::subview(field.view, 0, 0, 0, 0), 0.0F);
+    const auto call = [=] { exchange->fill_ghosts(Exec(), field.view, {.offset = 2.25}); };
+    call();
+    check(node_sum(field.view, {0, 0, 0}), 1, 0.01);
+    return Workload{call, ghost_nodes(block) * 38 * sizeof(float), ghost_nodes(block)};
   });
 }
 
@@ -327,6 +344,7 @@ const Suite lb_suite([] {
   for (const Index length : {Index{16}, large_length}) {
     add_ghosts<float>("fill_ghosts", length, 19);
     add_ghosts<float>("fill_velocity_ghosts", length, 3);
+    add_ghost_exchange(length);
     add_initialize("initialize", length, Order::padded);
   }
   add_initialize("initialize_right", large_length, Order::right);

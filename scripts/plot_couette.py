@@ -19,7 +19,9 @@ RUNS = {
 
 def profiles(program: Path, options: list[str]) -> list[dict[str, str]]:
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([program, "--size", "16", "64", "2", "--output", folder, *options], check=True)
+        subprocess.run(
+            [program, "--size", "16", "64", "2", "--output", folder, *options], check=True
+        )
         return list(csv.DictReader(Path(folder, "profiles.csv").read_text().splitlines()))
 
 

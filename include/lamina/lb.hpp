@@ -4,5 +4,6 @@
 #include <lamina/core.hpp>
 #include <lamina/lb/fields.hpp>
 #include <lamina/lb/fluid.hpp>
+#include <lamina/lb/ghost_exchange.hpp>
 #include <lamina/lb/node.hpp>
 #include <lamina/lb/noise.hpp>

@@ -78,7 +78,7 @@ struct Backend {
   template <class Real>
   static constexpr int lb_thread_nodes = is_device ? 8 / sizeof(Real) : 1;
   static constexpr int lb_staging_threads = is_device ? 128 : 1;
-  static constexpr int lb_shell_runs = is_device ? 32 : 1;  // next to a face that cuts the rows
+  static constexpr int lb_shell_runs = is_device ? 16 : 1;  // next to a face that cuts the rows
   static constexpr bool lb_alternates = is_device;          // sweeps forwards and backwards in turn
   static constexpr int lb_copy_length = is_device ? 1 : 1024;
   static constexpr int lb_min_share = is_device ? 2 : 128;

@@ -7,9 +7,9 @@
 #include <limits>
 #include <string_view>
 
+#include <lamina/core/communicator.hpp>
 #include <lamina/core/detail/strided.hpp>
-#include <lamina/lb/box.hpp>
-#include <lamina/lb/node.hpp>
+#include <lamina/lb/fields.hpp>
 
 /// For LAMINA_FOR_EACH_SPACE: expands the LAMINA_INSTANTIATE(Real, Space) of a source file.
 #define LAMINA_LB_FOR_EACH_REAL(Space) \
@@ -49,6 +49,42 @@ inline void check_axes(std::string_view function, Axis flow, Axis gradient) {
   check_axis(function, "gradient", gradient);
   require(flow != gradient, function, "flow", "xyz"[static_cast<int>(flow)],
           "must differ from the gradient axis");
+}
+
+template <class Real>
+void check_images(std::string_view function, const Images& images, const Strided<Real, 4>& field,
+                  Quantity quantity) {
+  check_finite(function, "offset", images.offset);
+  check_speed(function, "shear_velocity", images.shear_velocity);
+  check_axes(function, images.flow, images.gradient);
+  require(quantity != Quantity::velocity || field.extent[3] == 3, function, "velocity.extents",
+          field.extent, "must end in 3 components");
+}
+
+struct Setting {
+  template <class Number>
+  Setting(std::string_view argument, Number number)
+      : name(argument), value(static_cast<double>(number)) {}
+
+  std::string_view name;
+  double value;
+};
+
+/// Collective. Refuses settings that differ between ranks: they would give wrong results, or
+/// messages that nobody receives.
+template <std::size_t Count>
+void require_same(std::string_view function, const Communicator& ranks,
+                  const Setting (&settings)[Count]) {
+  if (ranks.size() == 1) return;
+  std::array<double, Count> own{};
+  for (std::size_t k = 0; k < Count; ++k) own[k] = settings[k].value;
+  const auto all = ranks.gather(own);
+  for (std::size_t rank = 1; rank < all.size(); ++rank) {
+    for (std::size_t k = 0; k < Count; ++k) {
+      require(all[rank][k] == all[0][k], function, settings[k].name, all[rank][k], "on rank ", rank,
+              " differs from rank 0's ", all[0][k]);
+    }
+  }
 }
 
 /// The extents of a field without its ghost layers.

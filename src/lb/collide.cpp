@@ -3,7 +3,6 @@
 #include "lb/checks.hpp"
 #include "lb/field.hpp"
 #include "lb/staged_sweep.hpp"
-#include "lb/tune.hpp"
 
 namespace lamina::lb::detail {
 namespace {
@@ -25,10 +24,10 @@ struct Collide {
   template <class Run>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& run, int y, int z) const {
     using Value = typename Run::Value;
-    Populations<Value> f = pdfs.load(run, y, z);
-    f[0] = run.pad(f[0], 1);  // so that idle lanes do not divide by zero
     Vector<Value> force{};
     if (force_field.data != nullptr) force = force_field.load(run, y, z);
+    Populations<Value> f = pdfs.load(run, y, z);
+    f[0] = run.pad(f[0], 1);  // so that idle lanes do not divide by zero
     LAMINA_UNROLL
     for (int a = 0; a < 3; ++a) force[a] = force[a] + uniform_force[a];
 
@@ -124,27 +123,22 @@ void collide(const Space& exec, const Strided<Real, 4>& pdfs, const Strided<cons
   }
   static const std::string label(function);
   using Traits = Backend<Space>;
+  // A GPU thread gets 128 registers in float, and 168 in double.
+  constexpr unsigned teams = sizeof(Real) == sizeof(float) ? 4 : 3;
   const auto size = walk.inward<Point>(region.extent);
   if constexpr (constexpr int nodes = Traits::template lb_thread_nodes<Real>; nodes > 1) {
-    static const int v = knob("C", 0);
     using Run = RunOf<Real, Space, nodes>;
     if (body.pdfs.has_aligned_runs(nodes) && body.force_field.has_aligned_runs(nodes)) {
-      if (v == 0) return sweep<Run, 3>(label, exec, size, whole<Run>(size), Order::forward, body);
-      if (v == 1) return sweep<Run, 2>(label, exec, size, whole<Run>(size), Order::forward, body);
+      return sweep<Run, teams>(label, exec, size, whole<Run>(size), Order::forward, body);
     }
   }
-  if constexpr (Traits::is_device && sizeof(Real) == 8) {
-    static const int v = knob("C", 0);
-    using Run = RunOf<Real, Space>;
-    if (v == 1) return sweep<Run, 2>(label, exec, size, whole<Run>(size), Order::forward, body);
-  }
-  sweep_into<Real, sizeof(Real) == sizeof(float) ? 4 : 3>(label, exec, size, Order::forward,
-                                                          body.pdfs.is_interleaved, body);
+  sweep_into<Real, teams>(label, exec, size, Order::forward, body.pdfs.is_interleaved, body);
 }
 
 #define LAMINA_INSTANTIATE(Real, Space)                                                       \
   template void collide(const Space&, const Strided<Real, 4>&, const Strided<const Real, 4>*, \
                         const Collision&);
 LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
+#undef LAMINA_INSTANTIATE
 
 }  // namespace lamina::lb::detail

@@ -34,9 +34,12 @@ struct Field {
         return values;
       }
     }
-    LAMINA_UNROLL
-    for (int i = 0; i < Components; ++i)
-      values[i] = run.gather(advance(first, component[i]), stride[0]);
+    run.by_length([&](const auto& known) {
+      LAMINA_UNROLL
+      for (int i = 0; i < Components; ++i) {
+        values[i] = known.gather(advance(first, component[i]), stride[0]);
+      }
+    });
     return values;
   }
 
@@ -57,9 +60,12 @@ struct Field {
     if constexpr (requires { run.staging; }) {
       run.store_together(first, component, values);
     } else {
-      LAMINA_UNROLL
-      for (int i = 0; i < Components; ++i)
-        run.scatter(advance(first, component[i]), stride[0], values[i]);
+      run.by_length([&](const auto& known) {
+        LAMINA_UNROLL
+        for (int i = 0; i < Components; ++i) {
+          known.scatter(advance(first, component[i]), stride[0], values[i]);
+        }
+      });
     }
   }
 

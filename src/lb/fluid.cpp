@@ -22,7 +22,6 @@ void check_parameters(std::string_view function, const Parameters& p) {
           " in this precision, outside (0, 2)");
   check_finite(function, "offset", p.offset);
   check_axes(function, p.flow, p.gradient);
-  check_force<Real>(function, p.force);
   require(p.kT >= 0 && is_finite<Real>(p.kT), function, "kT", p.kT,
           "must be finite and not negative");
   require(p.density >= 1e-20 && p.density <= 1e20, function, "density", p.density,
@@ -41,21 +40,7 @@ Motion motion_at(std::string_view function, const Shear& shear, Index time) {
   return motion;
 }
 
-/// Refuses settings that differ between ranks, which would give wrong results or unmatched
-/// messages.
-void require_same(std::string_view function, const Communicator& ranks,
-                  std::initializer_list<std::pair<std::string_view, double>> settings) {
-  if (ranks.size() == 1) return;
-  for (const auto& [name, value] : settings) {
-    const std::vector<double> all = ranks.gather(value);
-    for (std::size_t rank = 1; rank < all.size(); ++rank) {
-      require(all[rank] == all[0], function, name, all[rank], "on rank ", rank,
-              " differs from rank 0's ", all[0]);
-    }
-  }
-}
-
-void require_same(std::string_view function, const Communicator& ranks, const State& state) {
+void require_same_state(std::string_view function, const Communicator& ranks, const State& state) {
   require_same(function, ranks,
                {{"step", state.step},
                 {"offset", state.offset},
@@ -63,6 +48,14 @@ void require_same(std::string_view function, const Communicator& ranks, const St
                 {"seed (lower half)", state.seed & 0xFFFFFFFFU},
                 {"shear_start", state.shear_start},
                 {"density", state.density}});
+}
+
+template <class Real>
+void agree_on_force(std::string_view function, const Communicator& ranks,
+                    const std::array<double, 3>& force) {
+  ranks.agree([&] { check_force<Real>(function, force); });
+  require_same(function, ranks,
+               {{"force[0]", force[0]}, {"force[1]", force[1]}, {"force[2]", force[2]}});
 }
 
 /// Collective: a View that does not cover its rank's block is refused on all ranks.
@@ -80,23 +73,24 @@ Field<T, Components> checked_field(std::string_view function, std::string_view a
   return field_of<Components>(view, geometry.frame, geometry.frame);
 }
 
-/// The sums over each plane of the whole grid, or over all of it.
-template <class Real, class Space>
-std::vector<double> global_sums(std::string_view function, const Space& exec,
-                                Solver<Real, Space>& solver, std::optional<int> axis) {
-  const Geometry& geometry = solver.geometry;
-  const std::vector<double> own = sum_planes(exec, solver, axis);
-  std::vector<double> all((axis ? geometry.size[*axis] : 1) * sums::count);
-  std::copy(own.begin(), own.end(),
-            all.begin() + (axis ? geometry.block.origin[*axis] : 0) * sums::count);
-  geometry.ranks.communicator().sum(all);
+/// Adds up the planes of `all`.
+std::vector<double> total_of(const std::vector<double>& all) {
+  std::vector<double> total(sums::count);
+  for (std::size_t at = 0; at < all.size(); ++at) total[at % sums::count] += all[at];
+  return total;
+}
 
-  double unphysical = 0;
-  for (std::size_t at = sums::unphysical; at < all.size(); at += sums::count) unphysical += all[at];
-  const bool is_sound = unphysical == 0 && std::all_of(all.begin(), all.end(), is_finite<double>);
-  require(is_sound, function, "step", solver.state.step, "the fluid has blown up: ", unphysical,
+void require_sound(std::string_view function, const std::vector<double>& total, Index step) {
+  const bool is_sound =
+      total[sums::unphysical] == 0 && std::ranges::all_of(total, is_finite<double>);
+  require(is_sound, function, "step", step, "the fluid has blown up: ", total[sums::unphysical],
           " nodes have a density that is not positive or a speed beyond the lattice's");
-  return all;
+}
+
+/// Totals are sums of planes, which should be few enough to add on the host.
+int axis_for_totals(const Point& extent) {
+  constexpr int plenty = 4096;
+  return extent[2] <= plenty || extent[2] <= extent[1] ? 2 : 1;
 }
 
 std::array<double, 3> vector_of(const double* sum, double scale, const Frame& frame) {
@@ -126,8 +120,8 @@ Fluid<Real, Space>::Fluid(const Space& exec, const Size& size, const Parameters&
     check_parameters<Real>(function, parameters);
     motion = motion_at(function, parameters.shear, 0);
   });
-  require_same(function, ranks,
-               State{0, parameters.offset, parameters.seed, 0, parameters.density});
+  require_same_state(function, ranks,
+                     State{0, parameters.offset, parameters.seed, 0, parameters.density});
   require_same(function, ranks,
                {{"viscosity", parameters.viscosity},
                 {"shear velocity", motion.velocity},
@@ -135,9 +129,11 @@ Fluid<Real, Space>::Fluid(const Space& exec, const Size& size, const Parameters&
                 {"gradient", static_cast<int>(parameters.gradient)},
                 {"kT", parameters.kT},
                 {"storage", static_cast<int>(parameters.storage)}});
+  agree_on_force<Real>(function, ranks, parameters.force);
   const Geometry geometry(function, size, parameters.flow, parameters.gradient, distribution,
                           Backend<Space>::template lb_thread_nodes<Real>);
-  solver_ = std::make_unique<Solver<Real, Space>>(exec, parameters, geometry);
+  // One rank may run out of memory alone.
+  ranks.agree([&] { solver_ = std::make_unique<Solver<Real, Space>>(exec, parameters, geometry); });
   solver_->motion = motion;
 }
 
@@ -151,30 +147,53 @@ Fluid<Real, Space>::~Fluid() = default;
 template <class Real, class Space>
 void Fluid<Real, Space>::step(const Space& exec, Index count) {
   constexpr std::string_view function = "lamina::lb::Fluid::step";
-  require(count >= 0, function, "count", count, "must not be negative");
+  const Communicator& ranks = solver_->geometry.ranks.communicator();
   State& now = solver_->state;
-  for (Index done = 0; done < count; ++done) {
-    const Motion next =
-        motion_at(function, solver_->parameters.shear, now.step + 1 - now.shear_start);
-    const double moved = now.offset + (next.displacement - solver_->motion.displacement);
-    check_finite(function, "offset", moved);
-    stream_and_collide(exec, *solver_, next.velocity);
-    now.offset = moved;
-    ++now.step;
-    solver_->motion = next;
-  }
+  // The protocol is evaluated for a batch of steps first, so that ranks agree once per batch.
+  constexpr Index batch = 64;
+  std::array<Motion, batch> motions;
+  std::array<double, batch + 1> offsets{};
+  Index left = count;
+  do {
+    const Index steps = std::clamp<Index>(left, 0, batch);
+    Motion last = solver_->motion;
+    offsets[0] = now.offset;
+    ranks.agree([&] {
+      require(count >= 0, function, "count", count, "must not be negative");
+      for (Index k = 0; k < steps; ++k) {
+        motions[k] =
+            motion_at(function, solver_->parameters.shear, now.step - now.shear_start + k + 1);
+        offsets[k + 1] = offsets[k] + (motions[k].displacement - last.displacement);
+        check_finite(function, "offset", offsets[k + 1]);
+        last = motions[k];
+      }
+    });
+    require_same(function, ranks,
+                 {{"count", count}, {"offset", offsets[steps]}, {"shear velocity", last.velocity}});
+    for (Index k = 0; k < steps; ++k) {
+      stream_and_collide(exec, *solver_, motions[k].velocity);
+      now.offset = offsets[k + 1];
+      ++now.step;
+      solver_->motion = motions[k];
+    }
+    left -= steps;
+  } while (left > 0);
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::set_shear(Shear shear) {
-  solver_->motion = motion_at("lamina::lb::Fluid::set_shear", shear, 0);
+  Motion motion;
+  solver_->geometry.ranks.communicator().agree(
+      [&] { motion = motion_at("lamina::lb::Fluid::set_shear", shear, 0); });
+  solver_->motion = motion;
   solver_->parameters.shear = std::move(shear);
   solver_->state.shear_start = solver_->state.step;
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::set_force(const std::array<double, 3>& force) {
-  check_force<Real>("lamina::lb::Fluid::set_force", force);
+  agree_on_force<Real>("lamina::lb::Fluid::set_force", solver_->geometry.ranks.communicator(),
+                       force);
   solver_->parameters.force = force;
 }
 
@@ -182,7 +201,7 @@ template <class Real, class Space>
 void Fluid<Real, Space>::copy_force_field(const Space& exec, const Input<4>& force) {
   const auto field = checked_field<3>("lamina::lb::Fluid::set_force_field", "force.extents", force,
                                       solver_->geometry);
-  solver_->allocate_force_field(exec);
+  solver_->geometry.ranks.communicator().agree([&] { solver_->allocate_force_field(exec); });
   Transfers<Real, Space>::write_force(exec, *solver_, field);
 }
 
@@ -230,7 +249,10 @@ void Fluid<Real, Space>::read_stress(const Space& exec, const Output<5>& stress)
 
 template <class Real, class Space>
 Totals Fluid<Real, Space>::totals(const Space& exec) const {
-  const std::vector<double> sum = global_sums("lamina::lb::Fluid::totals", exec, *solver_, {});
+  const Geometry& geometry = solver_->geometry;
+  std::vector<double> sum = total_of(sum_planes(exec, *solver_, axis_for_totals(geometry.extent)));
+  geometry.ranks.communicator().sum(sum);
+  require_sound("lamina::lb::Fluid::totals", sum, solver_->state.step);
   const Frame& frame = solver_->geometry.frame;
   const double nodes = volume(size());
   const double per_unit = 1 / solver_->mass_unit;
@@ -244,7 +266,13 @@ std::vector<PlaneAverage> Fluid<Real, Space>::plane_averages(const Space& exec, 
   constexpr std::string_view function = "lamina::lb::Fluid::plane_averages";
   check_axis(function, "axis", axis);
   const Frame& frame = solver_->geometry.frame;
-  const std::vector<double> all = global_sums(function, exec, *solver_, frame.of_caller(axis));
+  const int normal = frame.of_caller(axis);
+  const std::vector<double> own = sum_planes(exec, *solver_, normal);
+  std::vector<double> all(solver_->geometry.size[normal] * sums::count);
+  std::ranges::copy(own, all.begin() + solver_->geometry.block.origin[normal] * sums::count);
+  solver_->geometry.ranks.communicator().sum(all);
+  require_sound(function, total_of(all), solver_->state.step);
+
   std::vector<PlaneAverage> averages(all.size() / sums::count);
   const double per_node = static_cast<double>(averages.size()) / std::max(volume(size()), 1.0);
   const double per_unit = per_node / solver_->mass_unit;
@@ -292,7 +320,7 @@ void Fluid<Real, Space>::restore(const Space& exec, const Input<4>& deviations,
             "differs from this fluid's ", solver_->state.density);
     motion = motion_at(function, solver_->parameters.shear, saved.step - saved.shear_start);
   });
-  require_same(function, ranks, saved);
+  require_same_state(function, ranks, saved);
   Transfers<Real, Space>::write_populations(exec, *solver_, field, Basis::deviations);
   solver_->state = saved;
   solver_->motion = motion;
@@ -326,5 +354,6 @@ Index Fluid<Real, Space>::bytes() const {
 
 #define LAMINA_INSTANTIATE(Real, Space) template class Fluid<Real, Space>;
 LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
+#undef LAMINA_INSTANTIATE
 
 }  // namespace lamina::lb

@@ -14,7 +14,7 @@ struct Slab {
   int first_item;
 };
 
-/// Every ghost node is computed from interior nodes alone, so one launch fills them all. The axes
+/// Every ghost node is computed from interior nodes alone, so they need no order. The axes
 /// are in memory order.
 template <class Real>
 struct FillGhosts {
@@ -30,6 +30,7 @@ struct FillGhosts {
   Kokkos::Array<Resampling<Real>, 2> images;
   Index moving_component;
   Real shear_velocity;
+  int first_item = 0;
 
   KOKKOS_FORCEINLINE_FUNCTION Point ghost_node(int item) const {
     Point node{};
@@ -45,7 +46,7 @@ struct FillGhosts {
   }
 
   KOKKOS_FUNCTION void operator()(Index item) const {
-    const Point node = ghost_node(static_cast<int>(item));
+    const Point node = ghost_node(first_item + static_cast<int>(item));
     int image = 0;
     LAMINA_UNROLL
     for (int a = 0; a < 3; ++a) {
@@ -93,11 +94,7 @@ void fill_ghosts(const Space& exec, const Strided<Real, 4>& field, const Images&
   const bool is_velocity = quantity == Quantity::velocity;
   const char* function =
       is_velocity ? "lamina::lb::fill_velocity_ghosts" : "lamina::lb::fill_ghosts";
-  check_finite(function, "offset", images.offset);
-  check_speed(function, "shear_velocity", images.shear_velocity);
-  check_axes(function, images.flow, images.gradient);
-  require(!is_velocity || field.extent[3] == 3, function, "velocity.extents", field.extent,
-          "must end in 3 components");
+  check_images(function, images, field, quantity);
   const int layers = images.ghost_layers;
   const Size interior = interior_of(function, field, layers);
   const double nodes = volume({field.extent[0], field.extent[1], field.extent[2]});
@@ -130,11 +127,21 @@ void fill_ghosts(const Space& exec, const Strided<Real, 4>& field, const Images&
     body.slabs[normal] = {Numbering(extent[0], extent[1]), items};
     items += extent[0] * extent[1] * extent[2];
   }
-  for_each(function, exec, items, body);
+  if constexpr (Backend<Space>::is_device) {
+    for_each(function, exec, items, body);
+  } else {
+    // A node of the first slab costs a cache miss per component, so CPU threads share each slab.
+    for (int normal = 0; normal < 3; ++normal) {
+      const int end = normal == 2 ? items : body.slabs[normal + 1].first_item;
+      body.first_item = body.slabs[normal].first_item;
+      for_each(function, exec, end - body.first_item, body);
+    }
+  }
 }
 
 #define LAMINA_INSTANTIATE(Real, Space) \
   template void fill_ghosts(const Space&, const Strided<Real, 4>&, const Images&, Quantity);
 LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
+#undef LAMINA_INSTANTIATE
 
 }  // namespace lamina::lb::detail

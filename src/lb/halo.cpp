@@ -16,7 +16,9 @@ struct CopyPatches {
   const Copy* copies;
   int count;
   std::byte* message;
-  Kokkos::Array<std::byte*, directions> local;
+  std::byte* faces;
+  /// Unused by an unpacking launch.
+  Kokkos::Array<std::byte*, directions> homes;
 
   KOKKOS_FUNCTION void operator()(Index item) const {
     int found = 0;
@@ -33,13 +35,12 @@ struct CopyPatches {
       return reinterpret_cast<Element*>(base) + place.offset + column * place.stride[0] +
              row * place.stride[1];
     };
-    std::byte* home = local[0];
+    std::byte* local = faces;
     LAMINA_UNROLL
-    for (int i = 1; i < (Packs ? directions : 1); ++i)
-      home = i == patch.direction ? local[i] : home;
+    for (int i = 0; i < directions; ++i) local = Packs && i == patch.direction ? homes[i] : local;
 
-    Element* __restrict__ packed = first(message, patch.message);
-    Element* __restrict__ unpacked = first(home, patch.local);
+    Element* __restrict__ packed = first(patch.is_direct ? faces : message, patch.message);
+    Element* __restrict__ unpacked = first(local, patch.local);
     const Index packed_stride = patch.message.stride[0];
     const Index unpacked_stride = patch.local.stride[0];
     const int length = Kokkos::min(ItemLength, patch.extent[0] - column);
@@ -64,8 +65,9 @@ Index send_capacity(const Geometry& geometry) {
 }  // namespace
 
 template <class Space>
-Halo<Space>::Halo(const Space& exec, const Geometry& geometry, int element_bytes)
-    : element_bytes_(element_bytes),
+Halo<Space>::Halo(const Space& exec, const Geometry& geometry, std::byte* faces, int element_bytes)
+    : faces_(faces),
+      element_bytes_(element_bytes),
       exchange_("lamina::lb::exchange", exec, geometry.ranks.communicator(),
                 send_capacity(geometry) * element_bytes, face_offset(geometry, 3) * element_bytes),
       pack_{allocate<Copy>("lamina::lb::pack", exec, max_patches), {}},
@@ -92,11 +94,11 @@ void Halo<Space>::CopyList::assign(const Space& exec, const std::vector<Patch>& 
 template <class Space>
 template <bool Packs>
 void Halo<Space>::copy(const Space& exec, const CopyList& list, std::byte* message,
-                       const Homes& local) const {
+                       const Homes& homes) const {
   const auto launch = [&](auto element) {
     for_each(Packs ? "lamina::lb::pack" : "lamina::lb::unpack", exec, list.items,
              CopyPatches<decltype(element), Packs, Backend<Space>::lb_copy_length>{
-                 list.device.data(), static_cast<int>(list.host.size()), message, local});
+                 list.device.data(), static_cast<int>(list.host.size()), message, faces_, homes});
   };
   if (element_bytes_ == sizeof(Half)) return launch(Half{});
   if (element_bytes_ == sizeof(float)) return launch(float{});
@@ -118,9 +120,9 @@ void Halo<Space>::start(const Space& exec, const Geometry& geometry, const Homes
 }
 
 template <class Space>
-void Halo<Space>::finish(const Space& exec, std::byte* faces) {
+void Halo<Space>::finish(const Space& exec) {
   exchange_.finish();
-  copy<false>(exec, unpack_, exchange_.template receive_buffer<std::byte>(), {faces});
+  copy<false>(exec, unpack_, exchange_.template receive_buffer<std::byte>(), {});
 }
 
 template <class Space>
@@ -130,5 +132,6 @@ Index Halo<Space>::bytes() const {
 
 #define LAMINA_INSTANTIATE(Space) template class Halo<Space>;
 LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
+#undef LAMINA_INSTANTIATE
 
 }  // namespace lamina::lb::detail

@@ -23,12 +23,12 @@ class Halo {
  public:
   using Homes = Kokkos::Array<std::byte*, directions>;
 
-  Halo(const Space& exec, const Geometry& geometry, int element_bytes);
+  Halo(const Space& exec, const Geometry& geometry, std::byte* faces, int element_bytes);
 
   /// Packs and sends. The lattice may change afterwards.
   void start(const Space& exec, const Geometry& geometry, const Homes& homes, double offset);
   /// Receives into the face buffers.
-  void finish(const Space& exec, std::byte* faces);
+  void finish(const Space& exec);
 
   Index bytes() const;
 
@@ -42,8 +42,9 @@ class Halo {
   };
 
   template <bool Packs>
-  void copy(const Space& exec, const CopyList& list, std::byte* message, const Homes& local) const;
+  void copy(const Space& exec, const CopyList& list, std::byte* message, const Homes& homes) const;
 
+  std::byte* faces_;
   int element_bytes_;
   Exchange<Space> exchange_;
   Routes routes_;

@@ -38,7 +38,7 @@ struct SumShares {
   Medium medium;
   /// As [plane][quantity][worker].
   double* partial;
-  /// The planes' normal, or -1 for the whole block.
+  /// The planes' normal.
   int axis;
   /// Planes, or along x runs of planes.
   int groups;
@@ -72,8 +72,10 @@ struct SumShares {
     terms[sums::unphysical] = m.density > 0 && speed_squared < 2 ? zero : zero + 1;
     LAMINA_UNROLL
     for (int k = 0; k < sums::count; ++k) {
-      const auto term = run.pad(terms[k], 0);
-      for (int lane = 0; lane < Run::width; ++lane) sum[k][lane] += get_lane(term, lane);
+      Real term[Run::width];
+      store_pack(term, run.pad(terms[k], 0));
+#pragma omp simd
+      for (int lane = 0; lane < Run::width; ++lane) sum[k][lane] += term[lane];
     }
   }
 
@@ -147,17 +149,16 @@ void read_fields(const Space& exec, Solver<Real, Space>& solver,
 }
 
 template <class Real, class Space>
-std::vector<double> sum_planes(const Space& exec, Solver<Real, Space>& solver,
-                               std::optional<int> axis) {
+std::vector<double> sum_planes(const Space& exec, Solver<Real, Space>& solver, int axis) {
   using Run = RunOf<Real, Space>;
   using Traits = Backend<Space>;
-  const int planes = axis ? solver.geometry.extent[*axis] : 1;
+  const int planes = solver.geometry.extent[axis];
   const Index results = Index{planes} * sums::count;
   std::vector<double> totals(results);
   if (solver.is_empty()) return totals;
 
   Point count = whole<Run>(solver.geometry.extent).count;
-  const int groups = axis ? std::exchange(count[*axis], 1) : 1;
+  const int groups = std::exchange(count[axis], 1);
   const Index runs = Index{count[0]} * count[1] * count[2];
   const auto workers = static_cast<int>(
       std::clamp<Index>(runs / Traits::lb_min_share, 1, ceil_div(Traits::lb_partial_sums, planes)));
@@ -165,13 +166,12 @@ std::vector<double> sum_planes(const Space& exec, Solver<Real, Space>& solver,
   double* total = solver.scratch(exec, results * (workers + 1));
   double* partial = total + results;
 
-  const int advancing_axis = axis.value_or(2) == 2 ? 0 : *axis + 1;
+  const int advancing_axis = (axis + 1) % 3;
   with_next_streaming(exec, solver, advancing_axis, [&]<class Medium>(const Medium& medium) {
     for_each<128>("lamina::lb::sum_shares", exec, Index{groups} * workers,
-                  SumShares<Real, Run, Medium>{medium, partial, axis.value_or(-1), groups, workers,
-                                               Numbering(count[0], count[1]), runs, share,
-                                               Traits::is_device ? 1 : share,
-                                               Traits::is_device ? workers : 1});
+                  SumShares<Real, Run, Medium>{
+                      medium, partial, axis, groups, workers, Numbering(count[0], count[1]), runs,
+                      share, Traits::is_device ? 1 : share, Traits::is_device ? workers : 1});
   });
   if (workers > 1) {
     for_each_team("lamina::lb::add_partials", exec, {results, Traits::sum_team_size},
@@ -186,7 +186,8 @@ std::vector<double> sum_planes(const Space& exec, Solver<Real, Space>& solver,
 
 #define LAMINA_INSTANTIATE(Real, Space)                                                      \
   template void read_fields(const Space&, Solver<Real, Space>&, const Hydrodynamics<Real>&); \
-  template std::vector<double> sum_planes(const Space&, Solver<Real, Space>&, std::optional<int>);
+  template std::vector<double> sum_planes(const Space&, Solver<Real, Space>&, int);
 LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
+#undef LAMINA_INSTANTIATE
 
 }  // namespace lamina::lb::detail

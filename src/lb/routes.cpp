@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "lb/stretches.hpp"
+
 namespace lamina::lb::detail {
 namespace {
 
@@ -10,6 +12,8 @@ namespace {
 struct Piece {
   int sender;
   int direction;
+  /// Crosses a shear plane that the block holds both sides of, and stays on its rank.
+  bool is_direct;
   /// The two axes that it spans.
   std::array<int, 2> axes;
   /// In the sender's block.
@@ -18,33 +22,11 @@ struct Piece {
   Placement destination;
 };
 
-/// Part of a range of coordinates that one block holds.
-struct Stretch {
-  int place;
-  Index in_block;
-  Index in_range;
-  Index length;
-};
-
-std::vector<Stretch> stretches(const Geometry& geometry, int axis, Index first, Index length) {
-  const int caller_axis = geometry.frame.axis[axis];
-  std::vector<Stretch> result;
-  for (Index done = 0; done < length; done += result.back().length) {
-    const Index coordinate = modulo(first + done, geometry.size[axis]);
-    Decomposition<3>::Place place{};
-    place[caller_axis] = geometry.ranks.place_holding(caller_axis, coordinate);
-    const auto block = geometry.ranks.block_at(place);
-    const Index inside = coordinate - block.origin[caller_axis];
-    result.push_back({place[caller_axis], inside, done,
-                      std::min(length - done, block.extent[caller_axis] - inside)});
-  }
-  return result;
-}
-
 /// Cuts what enters `block` in direction i through one face into pieces of one sender each.
-void add_pieces(std::vector<Piece>& pieces, const Geometry& geometry, const Box& block, int normal,
+void add_pieces(std::vector<Piece>& pieces, const Geometry& geometry, int receiver, int normal,
                 int side, int i, Placement destination, double offset) {
   const std::array<int, 2> axes{normal == 0 ? 1 : 0, normal == 2 ? 1 : 2};
+  const Box block = geometry.block_of(receiver);
   Box wanted = block;
   if (side == 1) wanted.origin[normal] += block.extent[normal] - 1;
   wanted.extent[normal] = 1;
@@ -61,13 +43,13 @@ void add_pieces(std::vector<Piece>& pieces, const Geometry& geometry, const Box&
   }
 
   const auto along = [&](int a) {
-    return stretches(geometry, a, wanted.origin[a], wanted.extent[a]);
+    return stretches(geometry.ranks, geometry.frame.axis[a], wanted.origin[a], wanted.extent[a]);
   };
   const Stretch layer = along(normal).front();
   const std::vector<Stretch> columns = along(axes[0]);
   for (const Stretch& rows : along(axes[1])) {
     for (const Stretch& column : columns) {
-      Piece piece{0, i, axes, {}, destination};
+      Piece piece{0, i, false, axes, {}, destination};
       Decomposition<3>::Place place{};
       for (const auto& [a, stretch] :
            {std::pair{normal, layer}, std::pair{axes[0], column}, std::pair{axes[1], rows}}) {
@@ -76,6 +58,7 @@ void add_pieces(std::vector<Piece>& pieces, const Geometry& geometry, const Box&
         piece.source.extent[a] = stretch.length;
       }
       piece.sender = geometry.ranks.rank_at(geometry.frame.outward(place));
+      piece.is_direct = !geometry.is_exchanged(normal) && piece.sender == receiver;
       piece.destination.offset += column.in_range + rows.in_range * destination.stride[1];
       pieces.push_back(piece);
     }
@@ -85,7 +68,6 @@ void add_pieces(std::vector<Piece>& pieces, const Geometry& geometry, const Box&
 /// All that `receiver` needs. Senders call this too, so both ends agree on the order; the
 /// destinations are meaningful on the receiver only.
 std::vector<Piece> pieces_for(const Geometry& geometry, int receiver, double offset) {
-  const Box block = geometry.block_of(receiver);
   std::vector<Piece> pieces;
   for (int normal = 0; normal < 3; ++normal) {
     if (normal != 1 && !geometry.is_exchanged(normal)) continue;
@@ -95,7 +77,7 @@ std::vector<Piece> pieces_for(const Geometry& geometry, int receiver, double off
       for (int i = 0; i < directions; ++i) {
         if (!enters(i, normal, side)) continue;
         const Index first = face_offset(geometry, normal) + shape.row_offset(side, k++, 0);
-        add_pieces(pieces, geometry, block, normal, side, i, {first, {1, shape.pitch}}, offset);
+        add_pieces(pieces, geometry, receiver, normal, side, i, {first, {1, shape.pitch}}, offset);
       }
     }
   }
@@ -145,7 +127,8 @@ void add_sources(Route& route, const Geometry& geometry, const Piece& piece,
       route.patches.push_back({{message.offset + column + row * message.stride[1], message.stride},
                                {first, {stride[u], stride[v]}},
                                piece.direction,
-                               {unbroken(u, column), unbroken(v, row)}});
+                               {unbroken(u, column), unbroken(v, row)},
+                               piece.is_direct});
     }
   }
 }
@@ -156,6 +139,7 @@ Routes plan_routes(const Geometry& geometry, double offset, Index element_bytes)
   const Communicator& communicator = geometry.ranks.communicator();
   Routes routes;
   std::vector<Piece> incoming = pieces_for(geometry, communicator.rank(), offset);
+  std::erase_if(incoming, [](const Piece& piece) { return piece.is_direct; });
   std::stable_sort(incoming.begin(), incoming.end(),
                    [](const Piece& a, const Piece& b) { return a.sender < b.sender; });
   for (const Piece& piece : incoming) {
@@ -170,7 +154,8 @@ Routes plan_routes(const Geometry& geometry, double offset, Index element_bytes)
     for (const Piece& piece : pieces_for(geometry, receiver, offset)) {
       if (piece.sender != communicator.rank()) continue;
       add_sources(routes.send, geometry, piece,
-                  append(routes.send, receiver, piece, element_bytes));
+                  piece.is_direct ? piece.destination
+                                  : append(routes.send, receiver, piece, element_bytes));
     }
   }
   return routes;

@@ -22,6 +22,8 @@ struct Patch {
   /// For the lattice: the direction whose home `local` counts from.
   int direction;
   Kokkos::Array<int, 2> extent;
+  /// Whether `message` lies in this rank's own face buffers, so that no message is needed.
+  bool is_direct = false;
 };
 
 struct Route {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <type_traits>
 
 #include <lamina/core/index.hpp>
@@ -52,7 +53,13 @@ struct ScalarRun {
 
   template <class Stored>
   KOKKOS_FORCEINLINE_FUNCTION Value load(const Stored* from) const {
-    return widen<Value>(*reinterpret_cast<const Lanes<Stored>*>(from));
+    if constexpr (Width * sizeof(Stored) == sizeof(std::uint32_t) && Width > 1) {
+      // As one word, or the compiler loads each half on its own.
+      const std::uint32_t word = *reinterpret_cast<const std::uint32_t*>(from);
+      return widen<Value>(Kokkos::bit_cast<Lanes<Stored>>(word));
+    } else {
+      return widen<Value>(*reinterpret_cast<const Lanes<Stored>*>(from));
+    }
   }
 
   template <class Stored>
@@ -77,6 +84,12 @@ struct ScalarRun {
     for (int l = 0; l < Width; ++l) {
       if (has(l)) base[row + ring_column(start, l, period)] = narrow<Stored>(get_lane(value, l));
     }
+  }
+
+  /// Calls access(run) with a constant `count`, so that no branch comes between a node's loads.
+  template <class Access>
+  KOKKOS_FORCEINLINE_FUNCTION void by_length(const Access& access) const {
+    has(Width - 1) ? access(ScalarRun{x, Width}) : access(ScalarRun{x, 1});
   }
 
   /// From a caller's field, which has no padding. A Pair needs it contiguous and aligned.
@@ -155,6 +168,11 @@ struct VectorRun {
     const auto stored = narrow<Pack<Stored, Width>>(value);
     store_masked(to, head, stored);
     store_masked(to - period, first_lanes(count) & ~head, stored);
+  }
+
+  template <class Access>
+  [[gnu::flatten]] KOKKOS_FORCEINLINE_FUNCTION void by_length(const Access& access) const {
+    access(*this);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Value gather(const Real* from, Index stride) const {

@@ -60,7 +60,8 @@ Solver<Real, Space>::Solver(const Space& exec, const Parameters& given, Geometry
       zeros("lamina::lb::populations", directions, array_stride(geometry, element_bytes()));
   faces_ =
       zeros("lamina::lb::faces", 1, face_offset(geometry, 3) * (geometry.has_exchange() ? 1 : 2));
-  if (geometry.has_exchange() && !is_empty()) halo_.emplace(exec, geometry, element_bytes());
+  if (geometry.has_exchange() && !is_empty())
+    halo_.emplace(exec, geometry, faces_.data(), element_bytes());
 }
 
 template <class Real, class Space>
@@ -115,7 +116,7 @@ void Solver<Real, Space>::start_exchange(const Space& exec) {
 
 template <class Real, class Space>
 void Solver<Real, Space>::finish_exchange(const Space& exec) {
-  if (halo_) halo_->finish(exec, faces_.data());
+  if (halo_) halo_->finish(exec);
 }
 
 template <class Real, class Space>
@@ -135,5 +136,6 @@ Index Solver<Real, Space>::bytes() const {
 
 #define LAMINA_INSTANTIATE(Real, Space) template class Solver<Real, Space>;
 LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
+#undef LAMINA_INSTANTIATE
 
 }  // namespace lamina::lb::detail

@@ -170,10 +170,9 @@ template <class Real, class Space>
 void read_fields(const Space& exec, Solver<Real, Space>& solver, const Hydrodynamics<Real>& fields);
 
 /// sums::count sums in stored units for each plane of this rank's block normal to `axis` of the
-/// kernels' frame, or for the whole block. Waits.
+/// kernels' frame. Waits.
 template <class Real, class Space>
-std::vector<double> sum_planes(const Space& exec, Solver<Real, Space>& solver,
-                               std::optional<int> axis);
+std::vector<double> sum_planes(const Space& exec, Solver<Real, Space>& solver, int axis);
 
 /// The order of a sweep over a block that suits the strides of a caller's field.
 struct Walk {

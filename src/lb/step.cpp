@@ -3,7 +3,6 @@
 
 #include "core/random.hpp"
 #include "lb/solver.hpp"
-#include "lb/tune.hpp"
 
 namespace lamina::lb::detail {
 namespace {
@@ -103,24 +102,33 @@ void sweep_around_exchange(const Space& exec, Solver<Real, Space>& solver, Body 
   const auto update = [&](const Region& region, int advancing_axis) {
     auto& lattice = body.medium.lattice;
     lattice.lookahead = geometry.lookahead(advancing_axis, sizeof(*lattice.outbox));
-    // A GPU thread needs at most 128 registers in float and 168 in double.
-    constexpr unsigned teams = sizeof(Real) == sizeof(float) ? 4 : 3;
+    // A GPU thread gets 128 registers in float, and 168 in double or with noise: spills cost more
+    // than the lost occupancy.
+    constexpr bool is_thermal = !std::is_same_v<decltype(Body::add_thermal_noise), NoNoise>;
+    constexpr unsigned teams = sizeof(Real) == sizeof(float) && !is_thermal ? 4 : 3;
     sweep<Run, teams>(label, exec, geometry.extent, region,
                       is_backward ? Order::backward : Order::forward, body);
   };
   Region interior = whole<Run>(geometry.extent);
   if (!geometry.has_exchange()) return update(interior, 0);
 
-  static const int shell_runs = knob("S", Backend<Space>::lb_shell_runs);
   const Region z_faces = peel(interior, 2, geometry.is_exchanged(2) ? 1 : 0);
   const Region y_faces = peel(interior, 1, 1);
-  const Region x_faces = peel(interior, 0, geometry.is_exchanged(0) ? shell_runs : 0);
+  // Rows cut in pieces use memory badly, so only half of them are, to have work that overlaps.
+  Region whole_rows = interior;
+  whole_rows.count[2] = geometry.is_exchanged(0) ? interior.count[2] / 2 : 0;
+  interior.first[2] += whole_rows.count[2];
+  interior.count[2] -= whole_rows.count[2];
+  const Region x_faces =
+      peel(interior, 0, geometry.is_exchanged(0) ? Backend<Space>::lb_shell_runs : 0);
+
   solver.start_exchange(exec);
   update(interior, 0);
   solver.finish_exchange(exec);
-  update(z_faces, 0);
-  update(y_faces, 2);
   update(x_faces, 1);
+  update(whole_rows, 0);
+  update(y_faces, 2);
+  update(z_faces, 0);
 }
 
 }  // namespace
@@ -145,5 +153,6 @@ void stream_and_collide(const Space& exec, Solver<Real, Space>& solver, double s
 #define LAMINA_INSTANTIATE(Real, Space) \
   template void stream_and_collide(const Space&, Solver<Real, Space>&, double);
 LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
+#undef LAMINA_INSTANTIATE
 
 }  // namespace lamina::lb::detail

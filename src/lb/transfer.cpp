@@ -214,5 +214,6 @@ void Transfers<Real, Space>::write_steady_shear(const Space& exec, const Target&
 
 #define LAMINA_INSTANTIATE(Real, Space) template struct Transfers<Real, Space>;
 LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
+#undef LAMINA_INSTANTIATE
 
 }  // namespace lamina::lb::detail

@@ -131,6 +131,26 @@ TEST(LbCollide, KeepsTheDigitsOfALightFluid) {
   EXPECT_EQ(light, numbers_in(heavy));
 }
 
+TEST(LbCollide, ReachesBeyond2To31Elements) {
+  // Only the few pages under the nodes are ever touched.
+  constexpr Index stride = (Index{1} << 31) / 18 + 1;
+  const Kokkos::View<float*> memory(Kokkos::view_alloc(Kokkos::WithoutInitializing, "memory"),
+                                    18 * stride + 64);
+  const Kokkos::View<float****, Kokkos::LayoutStride> far(
+      memory.data(), Kokkos::LayoutStride(4, 1, 4, 4, 4, 16, 19, stride));
+  const auto near = node_view<float>(flatten(random_populations({4, 4, 4}, 1)), {4, 4, 4}, 19);
+  const auto result = node_view<float>(Numbers(64 * 19), {4, 4, 4}, 19);
+  const auto run = [](const auto& pdfs) {
+    lb::collide(Exec(), pdfs, {.omega = 0.8, .shear_velocity = 0.1});
+    lb::fill_ghosts(Exec(), pdfs, {.offset = 0.4});
+  };
+  Kokkos::deep_copy(far, near);
+  run(far);
+  run(near);
+  Kokkos::deep_copy(result, far);
+  EXPECT_LE(largest_difference(numbers_in(result), numbers_in(near)), rounding<float>);
+}
+
 TEST(LbCollide, RefusesBadArgumentsAndLeavesTheFieldAlone) {
   const Numbers before = flatten(random_populations({4, 5, 6}, 1));
   const auto pdfs = node_view<double>(before, {4, 5, 6}, 19);

@@ -273,6 +273,23 @@ TEST(LbFluid, HoldsOneCopyOfThePopulations) {
   EXPECT_NEAR(static_cast<double>(fluid.bytes() - plain) / nodes, 12, 0.01);
 }
 
+TEST(LbFluid, HoldsMoreThan2To31Populations) {
+  if (std::is_same_v<Exec, HostExec>) GTEST_SKIP() << "needs 4.5 GB, so it runs on devices only";
+  const auto profile = [](const lb::Size& size) {
+    lb::Fluid<float> fluid(
+        Exec(), size, {.viscosity = 0.1, .shear = lb::linear(0.2), .storage = lb::Storage::half});
+    fluid.initialize_steady_shear(Exec());
+    fluid.step(Exec(), 3);
+    Numbers figures;
+    for (const lb::PlaneAverage& row : fluid.plane_averages(Exec(), lb::Axis::y)) {
+      figures.insert(figures.end(),
+                     {row.density, row.velocity[0], row.velocity[2], row.stress[0][1]});
+    }
+    return figures;
+  };
+  EXPECT_LE(largest_difference(profile({2720, 16, 2720}), profile({2, 16, 2})), 1e-9);
+}
+
 TEST(LbFluid, MayBeEmpty) {
   lb::Fluid<float> fluid(Exec(), {0, 3, 2}, sheared());
   fluid.initialize_steady_shear(Exec());
@@ -306,6 +323,7 @@ TEST(LbFluid, ARefusedCallChangesNothing) {
   const Exec exec;
   lb::Fluid<float> fluid(exec, {4, 3, 2}, sheared());
   fluid.set_shear([](double t) { return lb::Motion{0.1 * t * t, 0.2 * t}; });
+  fluid.step(exec, 1);
   EXPECT_TRUE(
       refuses([&] { fluid.step(exec, 5); }, {"Fluid::step", "shear velocity = 0.6", "time 3"}));
   const Numbers before = deviations_of(fluid);
@@ -319,7 +337,7 @@ TEST(LbFluid, ARefusedCallChangesNothing) {
   EXPECT_TRUE(
       refuses([&] { fluid.import_state(exec, zeros, {.density = 2}); }, {"state.density = 2"}));
   EXPECT_TRUE(refuses([&] { fluid.set_force({0, std::nan(""), 0}); }, {"set_force"}));
-  EXPECT_EQ(fluid.state().step, 2);
+  EXPECT_EQ(fluid.state().step, 1);
   EXPECT_EQ(deviations_of(fluid), before);
 }
 

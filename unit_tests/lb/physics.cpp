@@ -116,19 +116,24 @@ TEST(LbPhysics, TheSteadyProfileStartsSteady) {
   }
 }
 
+double mass_drift(const std::string& name, double rest_density, lb::Storage storage) {
+  lb::Fluid<float> fluid(
+      Exec(), {9, 6, 3},
+      {.viscosity = 0.05, .shear = lb::linear(0.072), .density = rest_density, .storage = storage});
+  randomize(fluid);
+  fluid.clear_force_field();
+  const double mass = fluid.totals(Exec()).mass;
+  fluid.step(Exec(), 10000);
+  const double drift = std::abs(fluid.totals(Exec()).mass / mass - 1);
+  record_figure("drift_" + name, drift);
+  return drift;
+}
+
 TEST(LbPhysics, MassHoldsInFloat) {
-  // With a rest density of 0.8 the deviations are large, and so is their rounding.
-  for (const double density : {1.0, 0.8}) {
-    lb::Fluid<float> fluid(Exec(), {9, 6, 3},
-                           {.viscosity = 0.05, .shear = lb::linear(0.072), .density = density});
-    randomize(fluid);
-    fluid.clear_force_field();
-    const double mass = fluid.totals(Exec()).mass;
-    fluid.step(Exec(), 10000);
-    const double drift = std::abs(fluid.totals(Exec()).mass / mass - 1);
-    record_figure("drift_" + std::to_string(std::lround(10 * density)), drift);
-    EXPECT_LE(drift, 1e-6);
-  }
+  EXPECT_LE(mass_drift("f32", 1, lb::Storage::full), 1e-6);
+  // Far from the rest density the deviations are large, and so is their rounding.
+  EXPECT_LE(mass_drift("f32_far", 0.8, lb::Storage::full), 1e-6);
+  EXPECT_LE(mass_drift("f16", 1, lb::Storage::half), 2e-3);
 }
 
 TEST(LbPhysics, AllSixOrientationsAgreeNoiseIncluded) {

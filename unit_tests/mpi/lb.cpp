@@ -126,6 +126,51 @@ TEST(LbMpi, AStateSavedOnAllRanksResumesOnOneAndOnOneRankFewer) {
   MPI_Comm_free(&fewer);
 }
 
+/// Each block, ghosts included, against the same part of the whole field filled on one rank.
+void expect_the_one_rank_ghosts(const Distribution& distribution, const lb::Images& images,
+                                int components) {
+  const lb::Size size{11, 8, 9};
+  const auto with_ghosts = [&](lb::Size extent) {
+    for (Index& length : extent) length += 2 * images.ghost_layers;
+    return extent;
+  };
+  const lb::Size padded = with_ghosts(size);
+  const Numbers given = uniform(padded[0] * padded[1] * padded[2] * components, -1, 1, 3);
+  lb::GhostExchange<double> exchange(Exec(), size, images.ghost_layers, distribution);
+  const lb::Box block{exchange.block().origin, with_ghosts(exchange.block().extent)};
+
+  Numbers own = cut(given, padded, block);
+  const Numbers interior = own;
+  std::fill(own.begin(), own.end(), std::nan(""));
+  const Index layers = images.ghost_layers;
+  for_each_position(block.extent, components, {{layers, layers, layers}, exchange.block().extent},
+                    [&](Index position) { own[position] = interior[position]; });
+  const auto whole = node_view<double>(given, padded, components);
+  const auto part = node_view<double>(own, block.extent, components);
+  if (components == 3) {
+    lb::fill_velocity_ghosts(Exec(), whole, images);
+    exchange.fill_velocity_ghosts(Exec(), part, images);
+  } else {
+    lb::fill_ghosts(Exec(), whole, images);
+    exchange.fill_ghosts(Exec(), part, images);
+  }
+  EXPECT_LE(largest_difference(numbers_in(part), cut(numbers_in(whole), padded, block)),
+            rounding<double>);
+}
+
+TEST(LbMpi, CallersFieldsGetTheGhostsOfOneRank) {
+  for (const Distribution& distribution : lb_distributions()) {
+    for (const auto& [flow, gradient] : orientations()) {
+      expect_the_one_rank_ghosts(distribution, {-0.3, 0.05, flow, gradient, 1}, 19);
+      expect_the_one_rank_ghosts(distribution, {15.6, 0.05, flow, gradient, 2}, 3);
+    }
+  }
+  lb::GhostExchange<float> exchange(Exec(), {8, 8, 8}, 1, world());
+  const Kokkos::View<float****> wrong("wrong", 1, 1, 0, 3);
+  EXPECT_TRUE(
+      refuses([&] { exchange.fill_ghosts(Exec(), wrong, {}); }, {"field.extents = (1, 1, 0, 3)"}));
+}
+
 TEST(LbMpi, AnErrorOnOneRankIsThrownOnAll) {
   const bool is_last = world().rank() == world().size() - 1;
   EXPECT_TRUE(refuses(
@@ -137,6 +182,9 @@ TEST(LbMpi, AnErrorOnOneRankIsThrownOnAll) {
   const lb::Size block = fluid.block().extent;
   const Kokkos::View<float****> velocity("velocity", block[0], block[1], block[2], is_last ? 2 : 3);
   EXPECT_TRUE(refuses([&] { fluid.velocity(Exec(), velocity); }, {"velocity.extents"}));
+
+  fluid.set_shear([=](double time) { return lb::Motion{0, is_last ? time : 0}; });
+  EXPECT_TRUE(refuses([&] { fluid.step(Exec(), 3); }, {"shear velocity = 1"}));
 
   Numbers pdfs = populations_of(fluid);
   if (is_last) pdfs[0] = std::nan("");
