@@ -42,6 +42,7 @@ void add_message(HaloSites& sites, const Lattice& lattice, const Box& box, int d
                             decomposition.place_of(owner), axis, depth);
     if (axes[axis].empty()) return;
   }
+  if (has_whole_rows(box)) axes[0].resize(1);
   const Index first = std::ssize(sites.places);
   for (const Match& t : axes[3]) {
     for (const Match& z : axes[2]) {
@@ -55,8 +56,10 @@ void add_message(HaloSites& sites, const Lattice& lattice, const Box& box, int d
       }
     }
   }
-  sites.places.resize(ceil_div(sites.places.size(), halo_row_length) * halo_row_length,
-                      {0, unused_slot});
+  if (!has_whole_rows(box)) {
+    sites.places.resize(ceil_div(sites.places.size(), halo_row_length) * halo_row_length,
+                        {0, unused_slot});
+  }
   const int peer = coordinate == &Match::in_owner ? receiver : owner;
   if (std::ssize(sites.places) > first) {
     sites.messages.push_back({peer, first, std::ssize(sites.places) - first});

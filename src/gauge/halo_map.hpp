@@ -6,7 +6,11 @@
 
 namespace lamina::gauge::detail {
 
-/// A halo buffer is laid out as a field with rows of this length. Each message starts a new row.
+/// Where x is not cut, the halo consists of whole rows, which are listed by their first sites.
+inline bool has_whole_rows(const Box& box) { return box.halo[0] == 0; }
+
+/// Otherwise the buffer is laid out as a field with rows of this length. Each message starts a new
+/// row.
 inline constexpr int halo_row_length = 32;
 
 /// The x of a slot that only fills up a message's last row.

@@ -37,21 +37,55 @@ struct HaloCopy {
   }
 };
 
+/// Moves whole rows, in which the links of one direction are contiguous.
+template <class Real, class Space>
+struct HaloRowCopy {
+  static constexpr int sharers = Backend<Space>::gauge_team_packs;
+  static constexpr int run = wide_bytes / sizeof(Real);
+
+  LinkAccess<Real, Space> links;
+  Real* buffer;
+  const Place* places;
+  bool is_packing;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const Index slot = i / sharers;
+    const Index row = places[slot / 4].row + slot % 4;
+    const Index top = Index{12} * links.top.row_length;
+    const Index bottom = links.bottom.data == nullptr ? 0 : top / 2;
+    Real* packed = buffer + slot * (top + bottom);
+    move(links.top.data + row * top, packed, top, i % sharers);
+    move(links.bottom.data + row * bottom, packed + top, bottom, i % sharers);
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION void move(Real* stored, Real* packed, Index count,
+                                        Index sharer) const {
+    const Real* from = is_packing ? stored : packed;
+    Real* to = is_packing ? packed : stored;
+    for (Index k = run * sharer; k < count; k += Index{run} * sharers) {
+      store_wide(to + k, load_wide<run>(from + k));
+    }
+  }
+};
+
 /// The buffers and site lists for one depth.
 template <class Real, class Space>
 class Halo {
  public:
-  Halo(const Space& exec, const Communicator& communicator, const HaloMap& map, int most_rows)
-      : sent_(exec, map.sent),
+  Halo(const Space& exec, const Communicator& communicator, const Box& box, const HaloMap& map,
+       int most_rows)
+      : sites_per_place_(has_whole_rows(box) ? box.extent[0] : 1),
+        sent_(exec, map.sent),
         received_(exec, map.received),
         exchange_("lamina::gauge::halo", exec, communicator,
-                  std::ssize(map.sent.places) * site_bytes(most_rows),
-                  std::ssize(map.received.places) * site_bytes(most_rows)) {}
+                  std::ssize(map.sent.places) * place_bytes(most_rows),
+                  std::ssize(map.received.places) * place_bytes(most_rows)) {}
 
   void start(const Space& exec, const LinkAccess<Real, Space>& links) {
     copy("lamina::gauge::pack_halo", exec, links, exchange_.template send_buffer<Real>(), sent_,
          true);
-    const Index bytes = site_bytes(links.bottom.data == nullptr ? 2 : 3);
+    const Index bytes = place_bytes(links.bottom.data == nullptr ? 2 : 3);
     exchange_.start(exec, sent_.transfers_for(bytes), received_.transfers_for(bytes));
   }
 
@@ -80,12 +114,16 @@ class Halo {
     }
   };
 
-  static Index site_bytes(int rows) { return Index{24} * rows * sizeof(Real); }
+  Index place_bytes(int rows) const { return sites_per_place_ * 24 * rows * sizeof(Real); }
 
   static void copy(const char* label, const Space& exec, const LinkAccess<Real, Space>& links,
                    Real* buffer, const Side& side, bool is_packing) {
     const auto count = static_cast<Index>(4 * side.places.size());
-    if (links.bottom.data == nullptr) {
+    if (has_whole_rows(links.box)) {
+      using Copy = HaloRowCopy<Real, Space>;
+      for_each(label, exec, count * Copy::sharers,
+               Copy{links, buffer, side.places.data(), is_packing});
+    } else if (links.bottom.data == nullptr) {
       for_each(label, exec, count,
                HaloCopy<Real, Space, 2>{
                    links, {buffer, halo_row_length}, side.places.data(), is_packing});
@@ -96,6 +134,7 @@ class Halo {
     }
   }
 
+  Index sites_per_place_;
   Side sent_;
   Side received_;
   Exchange<Space> exchange_;
@@ -168,7 +207,7 @@ void LinkField<Real, Space>::start_exchange(const Space& exec, int depth) {
   if (!halo) {
     std::unique_ptr<Halo<Real, Space>> made;
     lattice.communicator().agree([&] {
-      made = std::make_unique<Halo<Real, Space>>(exec, lattice.communicator(),
+      made = std::make_unique<Halo<Real, Space>>(exec, lattice.communicator(), access().box,
                                                  map_halo(lattice, access().box, depth),
                                                  storage == Storage::reals18 ? 3 : 2);
     });

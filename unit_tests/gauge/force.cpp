@@ -129,6 +129,22 @@ TEST(GaugeForce, TheInteriorReadsNoHaloFromEitherEndOfALink) {
   Problem({4, 2, 2, 8}, {{}, {}, {3}}).check_every_form(gauge::PathTable(paths), Scheme::general);
 }
 
+TEST(GaugeForce, FewPathsWithAnInteriorEqualTheFormula) {
+  for (unsigned seed = 0; seed < 32; ++seed) {
+    const int axis = static_cast<int>(seed % 4);
+    gauge::Extents extents{2, 2, 2, 2};
+    extents.at(axis) = axis == 0 ? 36 : 12;
+    Problem problem(extents, {{}, {}, {axis}});
+    if (seed % 3 == 0) problem.links[0] += 0.5;
+    const auto table = random_table(1, 4, seed);
+    const auto links = links_from<double>(problem.lattice, problem.links);
+    EXPECT_LE(
+        relative_error(after_update(links, problem.momenta, table, eb3), problem.expected(table)),
+        force_tolerance<double>)
+        << "seed " << seed;
+  }
+}
+
 TEST(GaugeForce, OnlyExchangedAxesLimitTheReach) {
   gauge::Steps far(402, 0);
   std::fill(far.begin() + 201, far.end(), 7);
