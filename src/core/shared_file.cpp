@@ -80,7 +80,8 @@ SharedFile::SharedFile(std::string_view function, fs::path path, Mode mode,
   communicator_.agree([&] {
     naming_file([&] {
       size_ = fs::file_size(opened);
-      handle_ = communicator_.size() > 1
+      // ROMIO takes what precedes a colon for a type of file system, and opens the rest.
+      handle_ = communicator_.size() > 1 && opened.native().find(':') == std::string::npos
                     ? communicator_.transport()->open(opened, writable)
                     : std::make_unique<PosixFile>(opened, writable ? O_WRONLY : O_RDONLY);
     });

@@ -97,6 +97,18 @@ TEST(Exchange, PassesValuesBothWaysRoundARing) {
   }
 }
 
+TEST(SharedFile, TakesAColonInItsPath) {
+  using detail::SharedFile;
+  const auto path = std::filesystem::temp_directory_path() /
+                    ("lamina-10:30-" + std::to_string(world().gather(getpid())[0]));
+  const int rank = world().rank();
+  SharedFile file("test", path, SharedFile::Mode::replace, world());
+  world().agree([&] { file.write(4 * rank, std::as_bytes(std::span(&rank, 1))); });
+  file.commit();
+  EXPECT_EQ(SharedFile("test", path, SharedFile::Mode::read, world()).size(), 4U * world().size());
+  if (rank == 0) std::filesystem::remove(path);
+}
+
 TEST(SharedFile, ReplacesAFileOnlyOnCommit) {
   namespace fs = std::filesystem;
   using detail::SharedFile;
