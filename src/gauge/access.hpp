@@ -42,9 +42,14 @@ struct LinkAccess {
   /// The factor of one step from `site`, which then moves on by that step.
   template <class V = Real>
   KOKKOS_FORCEINLINE_FUNCTION Matrix<V> walk(const Block& block, Site& site, int step) const {
-    const Site start = site;
+    Site owner = site;
     site = block.neighbour(site, step);
-    const auto link = load<V>(is_backward(step) ? site : start, axis_of(step));
+    // A choice between two whole sites would put both in a GPU's local memory.
+    LAMINA_UNROLL
+    for (int axis = 0; axis < 4; ++axis) {
+      owner[axis] += is_backward(step) ? site[axis] - owner[axis] : 0;
+    }
+    const auto link = load<V>(owner, axis_of(step));
     return is_backward(step) ? adjoint(link) : link;
   }
 
