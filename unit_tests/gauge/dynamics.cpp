@@ -298,6 +298,8 @@ TEST_F(GaugeDynamics, BadArgumentsAreRefused) {
   EXPECT_TRUE(refuses([&] { flow.step(exec, other, 0.01); }, {"Flow::step", "links"}));
   EXPECT_TRUE(refuses([&] { flow.step(exec, links, -0.01); }, {"epsilon = -0.01"}));
   EXPECT_TRUE(refuses([&] { flow.step(exec, links, 0.01, -1); }, {"steps = -1"}));
+  links.import_sites(exec, Kokkos::View<float*****>("run", 1, 4, 3, 3, 2), 0);
+  EXPECT_TRUE(refuses([&] { gauge::update_links(exec, links, momenta, 0.1); }, {"finish_import"}));
 }
 
 }  // namespace

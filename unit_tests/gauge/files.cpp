@@ -95,6 +95,17 @@ TEST_F(GaugeFiles, DefaultsLoseNothingAndMetadataStaysText) {
   }
 }
 
+TEST_F(GaugeFiles, TheAnisotropyIsKeptOrTheWriteRefused) {
+  auto links = links_from<double>(lattice, array);
+  links.set_anisotropy(3.1);
+  for (const auto format : {nersc, ildg}) {
+    gauge::write(exec, folder.path(), links, {format});
+    EXPECT_EQ(gauge::read<double>(exec, folder.path()).anisotropy(), 3.1);
+  }
+  EXPECT_TRUE(
+      refuses([&] { gauge::write(exec, folder.path(), links, {milc}); }, {"anisotropy 3.1"}));
+}
+
 TEST_F(GaugeFiles, SinglePrecisionFitsTwelveDoublesOnlyWhenReunitarized) {
   const std::string bytes = file({nersc, 32, 3, big});
   constexpr auto storage = gauge::Storage::reals12;

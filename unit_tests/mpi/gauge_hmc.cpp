@@ -140,5 +140,20 @@ TEST_F(GaugeChain, RanksShareASiteListAndEveryFault) {
       {"beta = -1"}));
 }
 
+TEST_F(GaugeChain, ABadArgumentOnOneRankIsThrownOnAll) {
+  const bool is_last = world().rank() == world().size() - 1;
+  const double step = is_last ? std::nan("") : 0.1;
+  Links links = hot(world());
+  gauge::Momenta<double> momenta(exec, links.lattice());
+  gauge::Hmc<double> hmc(exec, links.lattice(), gauge::wilson(), {.beta = 6});
+  gauge::Flow<double> flow(exec, links.lattice());
+  EXPECT_TRUE(refuses([&] { gauge::update_links(exec, links, momenta, step); }, {"epsilon = nan"}));
+  EXPECT_TRUE(refuses([&] { hmc.integrate(exec, links, momenta, step); }, {"length = nan"}));
+  EXPECT_TRUE(refuses([&] { flow.step(exec, links, step); }, {"epsilon = nan"}));
+  if (world().size() == 1) return;
+  EXPECT_TRUE(refuses([&] { flow.step(exec, links, 0.1, is_last ? 2 : 1); }, {"steps = 2"}));
+  EXPECT_TRUE(refuses([&] { hmc.trajectory(exec, links, is_last ? 2 : 1); }, {"number = 2"}));
+}
+
 }  // namespace
 }  // namespace lamina::test

@@ -1,6 +1,6 @@
 #pragma once
 
-// The steps that molecular dynamics is made of, besides the force. None waits or communicates.
+// The steps that molecular dynamics is made of, besides the force. None waits for `exec`.
 // Random numbers depend on the arguments and the global site alone, never on threads or ranks.
 
 #include <cstdint>
@@ -20,7 +20,7 @@ void refresh_momenta(const Space& exec, Momenta<Real, Space>& momenta, std::uint
                      std::uint64_t trajectory);
 
 /// U ← exp(ε P) U, with the traceless part of P. Unitary links shed their rounding errors on the
-/// way, and so stay unitary through any number of updates.
+/// way, and so stay unitary through any number of updates. Collective.
 template <class Real, class Space>
 void update_links(const Space& exec, Links<Real, Space>& links, const Momenta<Real, Space>& momenta,
                   double epsilon);

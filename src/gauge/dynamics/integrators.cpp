@@ -10,6 +10,7 @@
 #include <lamina/gauge/observables.hpp>
 
 #include "core/random.hpp"
+#include "gauge/dynamics/checks.hpp"
 #include "gauge/dynamics/draws.hpp"
 #include "gauge/instantiate.hpp"
 
@@ -20,24 +21,19 @@ void require_positive(const char* function, const char* argument, double value) 
   detail::require(value > 0 && std::isfinite(value), function, argument, value, "must be positive");
 }
 
-/// Ranks that differed in these would part ways in the middle of a trajectory.
 HmcOptions checked_options(const HmcOptions& options, const Communicator& communicator) {
   constexpr const char* function = "lamina::gauge::Hmc";
-  const HmcOptions first = communicator.gather(options).front();
   communicator.agree([&] {
     require_positive(function, "options.beta", options.beta);
     require_positive(function, "options.length", options.length);
     require_positive(function, "options.steps", options.steps);
-    const auto require_same = [&](const char* argument, auto value, auto on_first) {
-      detail::require(value == on_first, function, argument, value, "rank 0 has ", on_first);
-    };
-    require_same("options.beta", options.beta, first.beta);
-    require_same("options.seed", options.seed, first.seed);
-    require_same("options.length", options.length, first.length);
-    require_same("options.steps", options.steps, first.steps);
-    require_same("options.integrator", static_cast<int>(options.integrator),
-                 static_cast<int>(first.integrator));
   });
+  detail::require_same(communicator, function, "options.beta", options.beta);
+  detail::require_same(communicator, function, "options.seed", options.seed);
+  detail::require_same(communicator, function, "options.length", options.length);
+  detail::require_same(communicator, function, "options.steps", options.steps);
+  detail::require_same(communicator, function, "options.integrator",
+                       static_cast<int>(options.integrator));
   return options;
 }
 
@@ -62,15 +58,19 @@ template <class Real, class Space>
 void Hmc<Real, Space>::integrate(const Space& exec, Links<Real, Space>& links,
                                  Momenta<Real, Space>& momenta, double length) {
   constexpr const char* function = "lamina::gauge::Hmc::integrate";
-  detail::require_lattice(function, "links", links.lattice(), start_.lattice());
-  detail::require_lattice(function, "momenta", momenta.lattice(), start_.lattice());
-  detail::require(std::isfinite(length), function, "length", length, "must be finite");
-
   // A step is  U(λ) P(½) U(1 − 2λ) P(½) U(λ),  or  U(½) P(1) U(½).  Adjacent steps share a U.
   const bool is_omelyan = options_.integrator == Integrator::omelyan;
   const double outer = is_omelyan ? 0.1931833275037836 : 0.5;
   const double epsilon = length / options_.steps;
   const double eb3 = (is_omelyan ? epsilon / 2 : epsilon) * options_.beta / 3;
+  detail::check_links(function, links, start_.lattice(), [&] {
+    detail::require_lattice(function, "momenta", momenta.lattice(), start_.lattice());
+    detail::require(
+        std::isfinite(static_cast<Real>(epsilon)) && std::isfinite(static_cast<Real>(eb3)),
+        function, "length", length, "must give finite steps");
+  });
+  detail::require_same(start_.lattice().communicator(), function, "length", length);
+
   for (int step = 0; step < options_.steps; ++step) {
     update_links(exec, links, momenta, (step == 0 ? 1 : 2) * outer * epsilon);
     force_.update(exec, momenta, links, eb3);
@@ -86,7 +86,10 @@ template <class Real, class Space>
 Trajectory Hmc<Real, Space>::trajectory(const Space& exec, Links<Real, Space>& links,
                                         std::uint64_t number, Accept accept) {
   constexpr const char* function = "lamina::gauge::Hmc::trajectory";
-  detail::require_lattice(function, "links", links.lattice(), start_.lattice());
+  detail::check_links(function, links, start_.lattice(), [] {});
+  detail::require_same(start_.lattice().communicator(), function, "number", number);
+  detail::require_same(start_.lattice().communicator(), function, "accept",
+                       static_cast<int>(accept));
   refresh_momenta(exec, momenta_, options_.seed, number);
   start_.copy_from(exec, links);
   const double action_before = action_value(exec, links, action_, options_.beta);
@@ -114,9 +117,12 @@ template <class Real, class Space>
 void Flow<Real, Space>::step(const Space& exec, Links<Real, Space>& links, double epsilon,
                              int steps) {
   constexpr const char* function = "lamina::gauge::Flow::step";
-  detail::require_lattice(function, "links", links.lattice(), generator_.lattice());
-  require_positive(function, "epsilon", epsilon);
-  detail::require(steps >= 0, function, "steps", steps, "must not be negative");
+  detail::check_links(function, links, generator_.lattice(), [&] {
+    require_positive(function, "epsilon", epsilon);
+    detail::require(steps >= 0, function, "steps", steps, "must not be negative");
+  });
+  detail::require_same(generator_.lattice().communicator(), function, "epsilon", epsilon);
+  detail::require_same(generator_.lattice().communicator(), function, "steps", steps);
 
   // The exponents Z₀/4, 8Z₁/9 − 17Z₀/36 and 3Z₂/4 − 8Z₁/9 + 17Z₀/36 are multiples of one running
   // sum, Z₀ − 32Z₁/17 + 27Z₂/17, so one field holds them.

@@ -3,6 +3,7 @@
 #include <lamina/gauge/dynamics.hpp>
 #include <lamina/gauge/exponential.hpp>
 
+#include "gauge/dynamics/checks.hpp"
 #include "gauge/dynamics/link_sweep.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
@@ -34,9 +35,11 @@ template <class Real, class Space>
 void update_links(const Space& exec, Links<Real, Space>& links, const Momenta<Real, Space>& momenta,
                   double epsilon) {
   constexpr const char* function = "lamina::gauge::update_links";
-  detail::require_lattice(function, "momenta", momenta.lattice(), links.lattice());
-  detail::require(std::isfinite(static_cast<Real>(epsilon)), function, "epsilon", epsilon,
-                  "must be finite");
+  detail::check_links(function, links, links.lattice(), [&] {
+    detail::require_lattice(function, "momenta", momenta.lattice(), links.lattice());
+    detail::require(std::isfinite(static_cast<Real>(epsilon)), function, "epsilon", epsilon,
+                    "must be finite");
+  });
   const auto& field = links.field();
   static const std::string label = function;
   detail::for_each_link<detail::Lanes<Real, Space>>(

@@ -76,6 +76,19 @@ class InputFile {
   Header header;
 };
 
+/// A file holds plain links, so their anisotropy travels beside them.
+constexpr const char* anisotropy_key = "LAMINA_ANISOTROPY";
+
+inline void record_anisotropy(FileInfo& info, double anisotropy) {
+  info.metadata.erase(anisotropy_key);
+  if (anisotropy == 1) return;
+  if (info.encoding.format == Format::milc) {
+    throw FileFault("a MILC file cannot hold the anisotropy " + decimal(anisotropy) +
+                    ": set it to 1 first, or choose another format");
+  }
+  info.metadata[anisotropy_key] = decimal(anisotropy);
+}
+
 inline void verify_data(const Call& call, const Header& header, const Tally& tally) {
   const FileInfo& info = header.info;
   const Format format = info.encoding.format;
@@ -147,6 +160,14 @@ Links<Real, Space> read(const Space& exec, const std::string& path, const ReadOp
                        header.link_trace_tolerance);
   }
   if (options.projection == Projection::reunitarize) links.reunitarize(exec);
+  if (info.metadata.contains(files::anisotropy_key)) {
+    double anisotropy = 1;
+    call.agree([&] {
+      anisotropy =
+          files::parse_real(files::anisotropy_key, info.metadata.at(files::anisotropy_key));
+    });
+    call.naming_file([&] { links.set_anisotropy(anisotropy); });
+  }
   return links;
 }
 
@@ -156,8 +177,10 @@ FileInfo write(const Space& exec, const std::string& path, const Links<Real, Spa
   const Communicator& communicator = links.lattice().communicator();
   const files::Call call{"lamina::gauge::write", path, communicator};
   FileInfo info{encoding, links.lattice().extents(), {}, {}, {}, metadata};
-  call.agree(
-      [&] { info.encoding = files::checked_encoding(encoding, 8 * sizeof(Real), metadata); });
+  call.agree([&] {
+    info.encoding = files::checked_encoding(encoding, 8 * sizeof(Real), metadata);
+    files::record_anisotropy(info, links.anisotropy());
+  });
   if (encoding.format == Format::nersc) {
     info.plaquette = plaquette(exec, links);
     info.link_trace = link_trace(exec, links);
