@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 
+#include "core/prefetch.hpp"
 #include "core/random.hpp"
 #include "lb/solver.hpp"
 
@@ -66,14 +68,49 @@ struct ThermalNoise {
   }
 };
 
-template <class Real, class Medium, class Noise>
+/// With 16 bits a population, a GPU's threads keep too few bytes in flight to fill its memory bus.
+/// So the runs that share a cache line each ask for a line of one array, for threads yet to start.
+struct Scout {
+  static constexpr unsigned line_nodes = 64;
+  static constexpr int lead_nodes = 65536;
+
+  const Half* first_array = nullptr;
+  std::uint32_t array_stride = 0;
+  std::uint32_t slots = 0;
+  int distance = 0;
+
+  template <class Lattice>
+  void aim(const Lattice& lattice, const Geometry& geometry, bool is_backward) {
+    first_array = lattice.home[0];
+    array_stride = std::min(lattice.home[1], lattice.home[2]) - first_array;
+    slots = geometry.slots();
+    const int whole_rows = lead_nodes / std::max(geometry.pitch, 1) * geometry.pitch;
+    distance = whole_rows == 0 ? lead_nodes : (is_backward ? -whole_rows : whole_rows);
+  }
+
+  template <class Run>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& run, std::uint32_t row) const {
+    static_assert(line_nodes / Run::width >= directions);
+    const std::uint32_t array = (row + run.x) % line_nodes / Run::width;
+    const std::uint32_t slot = row + run.x + distance;
+    if (array < directions && slot < slots) {
+      prefetch_shared_cache(first_array + Index{array} * array_stride + slot);
+    }
+  }
+};
+
+template <class Real, class Medium, class Noise, bool Scouts>
 struct Step {
+  static constexpr bool scouts = Scouts;
+
   Medium medium;
   PlaneCrossing<Real> cross_plane;
   Noise add_thermal_noise;
+  Scout scout{};
 
   template <class Run>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& run, int y, int z) const {
+    if constexpr (Scouts) scout(run, medium.lattice.row(y, z));
     auto nodes = medium.stream(run, y, z);
     relax(nodes.f, nodes.moments, nodes.force, medium.rate);
     add_thermal_noise(run, y, z, nodes.moments.density, nodes.f);
@@ -99,6 +136,7 @@ void sweep_around_exchange(const Space& exec, Solver<Real, Space>& solver, Body 
   static const std::string label = "lamina::lb::step";
   const Geometry& geometry = solver.geometry;
   const bool is_backward = Backend<Space>::lb_alternates && solver.parity;
+  if constexpr (Body::scouts) body.scout.aim(body.medium.lattice, geometry, is_backward);
   const auto update = [&](const Region& region, int advancing_axis) {
     auto& lattice = body.medium.lattice;
     lattice.lookahead = geometry.lookahead(advancing_axis, sizeof(*lattice.outbox));
@@ -127,6 +165,7 @@ void sweep_around_exchange(const Space& exec, Solver<Real, Space>& solver, Body 
   solver.finish_exchange(exec);
   update(x_faces, 1);
   update(whole_rows, 0);
+  body.scout.slots = 0;  // what lies ahead of a face has been updated already
   update(y_faces, 2);
   update(z_faces, 0);
 }
@@ -136,7 +175,8 @@ void sweep_around_exchange(const Space& exec, Solver<Real, Space>& solver, Body 
 template <class Real, class Space>
 void stream_and_collide(const Space& exec, Solver<Real, Space>& solver, double shear_velocity) {
   const auto run_with = [&]<class Stored, class Noise>(Stored /*stored*/, const Noise& noise) {
-    const Step<Real, Medium<Real, Stored, Space>, Noise> body{
+    constexpr bool scouts = Backend<Space>::is_device && std::is_same_v<Stored, Half>;
+    const Step<Real, Medium<Real, Stored, Space>, Noise, scouts> body{
         solver.template medium<Stored>(Solver<Real, Space>::Turn::next),
         {solver.geometry, shear_velocity},
         noise};

@@ -41,7 +41,7 @@ struct Region {
 
 enum class Order {
   forward,
-  /// From the last plane down, to start on what the previous sweep left in the cache.
+  /// From the last row down, to start on what the previous sweep left in the cache.
   backward,
   /// z before y, for a caller's field that is laid out that way.
   transposed
@@ -71,7 +71,10 @@ struct Sweep {
     const Point at = numbering(static_cast<int>(item));
     int y = order == Order::transposed ? at[2] : at[1];
     int z = order == Order::transposed ? at[1] : at[2];
-    if (order == Order::backward) z = region.count[2] - 1 - z;
+    if (order == Order::backward) {
+      y = region.count[1] - 1 - y;
+      z = region.count[2] - 1 - z;
+    }
     y = place(1, y, size[1]);
     z = place(2, z, size[2]);
     const int begin = at[0] * RunsPerItem;

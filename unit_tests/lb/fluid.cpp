@@ -236,6 +236,26 @@ TEST(LbFluid, AResumedRunContinuesBitForBit) {
   }
 }
 
+TEST(LbFluid, ATranslatedFluidHasTheSameBits) {
+  // Moving by one node along the rows puts every node into another lane.
+  const auto translated = [](Numbers field) {
+    std::rotate(field.begin(), field.begin() + 3 * 2 * 19, field.end());
+    return field;
+  };
+  const Numbers start = flatten(random_populations({19, 3, 2}, 6));
+  for (const lb::Storage storage : {lb::Storage::full, lb::Storage::half}) {
+    const auto run = [&](const Numbers& pdfs) {
+      lb::Parameters parameters = sheared();
+      parameters.storage = storage;
+      lb::Fluid<float> fluid(Exec(), {19, 3, 2}, parameters);
+      fluid.set_populations(Exec(), node_view<float>(pdfs, fluid.size(), 19));
+      fluid.step(Exec(), 9);
+      return deviations_of(fluid);
+    };
+    EXPECT_EQ(largest_difference(run(translated(start)), translated(run(start))), 0);
+  }
+}
+
 TEST(LbFluid, NoiseDependsOnTheSeedAndNotOnTheBackend) {
   lb::Parameters parameters{.viscosity = 0.1, .kT = 1e-4, .seed = 5};
   const auto run = [&] {

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <Kokkos_Macros.hpp>
+
+namespace lamina::detail {
+
+/// Asks for a line of memory in the cache that all threads of a device share. Only a hint.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_shared_cache([[maybe_unused]] const void* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
+}
+
+}  // namespace lamina::detail
