@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "fixture.hpp"
 
 namespace lamina::test::fourier {
@@ -178,6 +180,27 @@ TYPED_TEST(FourierModes, OnePlanFollowsTheBoxAndTheCount) {
     EXPECT_NEAR(arrays.order_parameter(), plain::order_parameter(system),
                 bounds_of<TypeParam>(system).order_parameter);
   }
+}
+
+TEST(FourierThreads, WithTheirOwnInstancesAndPlansDoNotDisturbEachOther) {
+  const std::array systems{random_system(20000, 5), random_system(30000, 9)};
+  const std::array arrays{Arrays<float>(systems[0]), Arrays<float>(systems[1])};
+  const std::array instances{separate_instance(), separate_instance()};
+  std::array plans{plan_for<float>(systems[0]), plan_for<float>(systems[1])};
+  const auto run = [&](int i, int steps) {
+    for (int step = 0; step < steps; ++step) {
+      plans[i].biased_step(instances[i], arrays[i].forces, arrays[i].s, arrays[i].particles(), HarmonicUmbrella{1, 0});
+    }
+    instances[i].fence();
+  };
+  run(0, 1);
+  run(1, 1);
+  const std::array alone{numbers(arrays[0].forces), numbers(arrays[1].forces)};
+  std::thread other(run, 0, 5);
+  run(1, 5);
+  other.join();
+  EXPECT_TRUE(numbers(arrays[0].forces) == alone[0]);
+  EXPECT_TRUE(numbers(arrays[1].forces) == alone[1]);
 }
 
 struct StackLayers {
