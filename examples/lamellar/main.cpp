@@ -17,7 +17,7 @@ namespace fourier = lamina::fourier;
 struct Options {
   int size = 16;
   int steps = 2000;
-  fourier::Miller miller{2, -2, 0};
+  std::vector<int> miller{2, -2, 0};
   double target = 0.6;
   std::uint64_t seed = 1;
   std::filesystem::path output = "lamellar_output";
@@ -69,8 +69,8 @@ int simulate(const Options& options, const lamina::Communicator& world) {
   const fourier::Box box(options.size, options.size, options.size);
   const fourier::Particles particles(Kokkos::subview(fluid.positions, fluid.own, Kokkos::ALL),
                                      Kokkos::subview(fluid.types, fluid.own), amplitudes);
-  fourier::Plan<float> plan(exec, box, {options.miller}, {}, fourier::Normalization::per_particle,
-                            world);
+  const fourier::Miller mode{options.miller[0], options.miller[1], options.miller[2]};
+  fourier::Plan<float> plan(exec, box, {mode}, {}, fourier::Normalization::per_particle, world);
   const fourier::Vector q = plan.wave_vectors().front();
   const double q_max = 4 * std::hypot(q[0], q[1], q[2]);
 
@@ -136,13 +136,14 @@ int main(int argc, char** argv) {
       ->check(CLI::Range(3, 500));
   app.add_option("--steps", options.steps, "Time steps")->check(CLI::Range(10, 100000000));
   app.add_option("--miller", options.miller, "Miller indices of the lamellae")
+      ->expected(3)
       ->check(CLI::Range(-20, 20));
   app.add_option("--target", options.target, "Where the umbrella's centre ends")
       ->check(CLI::Range(0.0, 1.0));
   app.add_option("--seed", options.seed, "Seed of the random numbers");
   app.add_option("--output", options.output, "Folder for the results");
   app.callback([&] {
-    if (options.miller == fourier::Miller{})
+    if (options.miller == std::vector{0, 0, 0})
       throw CLI::ValidationError("--miller", "must not be 0 0 0");
   });
   CLI11_PARSE(app, argc, argv);

@@ -8,7 +8,7 @@ namespace lamina::fourier::detail {
 /// The waves of a job, handed to a team a chunk at a time.
 template <class Real, class Space>
 class WaveChunks {
-  static constexpr int chunk = 256;
+  static constexpr int chunk = 128;
   using List = SharedList<Space, ForceWave<Real>, chunk>;
 
  public:

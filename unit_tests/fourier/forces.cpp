@@ -78,7 +78,7 @@ TYPED_TEST(FourierForces, FollowAnyDerivativesOfTheModes) {
     const std::vector<double> parts = random_floats(80, 1, 9);
     const auto storage = to_view<TypeParam*>(parts);
     std::vector<Complex> derivatives(40);
- for (int k = 0; k < 40; ++k) derivatives[k] = {parts[2 * k], parts[2 * k + 1]};
+    for (int k = 0; k < 40; ++k) derivatives[k] = {parts[2 * k], parts[2 * k + 1]};
     plan_for<TypeParam>(system).mode_forces(
         Exec(), arrays.outputs(), arrays.particles(),
         Kokkos::View<Kokkos::complex<TypeParam>*>(

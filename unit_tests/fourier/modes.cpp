@@ -189,7 +189,8 @@ TEST(FourierThreads, WithTheirOwnInstancesAndPlansDoNotDisturbEachOther) {
   std::array plans{plan_for<float>(systems[0]), plan_for<float>(systems[1])};
   const auto run = [&](int i, int steps) {
     for (int step = 0; step < steps; ++step) {
-      plans[i].biased_step(instances[i], arrays[i].forces, arrays[i].s, arrays[i].particles(), HarmonicUmbrella{1, 0});
+      plans[i].biased_step(instances[i], arrays[i].forces, arrays[i].s, arrays[i].particles(),
+                           HarmonicUmbrella{1, 0});
     }
     instances[i].fence();
   };
