@@ -143,7 +143,7 @@ def main() -> int:
     print_table(run, before.microseconds if before else {}, flagged)
 
     saved = options.save or RESULTS / f"{run.context['commit']}-{run.context['date']}.json"
-    saved.write_text(latest.read_text())
+    runs.save_compactly(latest, saved)
     latest.unlink()
     print(f"\nSaved {saved}.")
     if before is None:

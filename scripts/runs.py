@@ -10,6 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BASELINES = ROOT / "perf_tests" / "baselines"
 COPY = "copy/array/"
+CONTEXT = ("date", "device", "backend", "ranks", "commit")
+FIELDS = ("name", "run_name", "run_type", "real_time", "cpu_time", "time_unit", "bytes_per_second")
 
 
 def plain_name(run_name: str) -> str:
@@ -31,6 +33,25 @@ class Run:
     def share_of_copy(self, name: str) -> str:
         rate = self.bytes_per_second.get(name)
         return f"{rate / self.copy_bandwidth:.0%}" if rate else "-"
+
+
+def save_compactly(source: Path, target: Path) -> None:
+    """Keep what comparisons need, one repetition to a line, and nothing that names the machine."""
+    document = json.loads(source.read_text())
+    context = {key: document["context"][key] for key in CONTEXT}
+    entries = [
+        json.dumps(
+            {
+                key: float(f"{entry[key]:.5g}") if isinstance(entry[key], float) else entry[key]
+                for key in FIELDS
+                if key in entry
+            }
+        )
+        for entry in document["benchmarks"]
+        if entry["run_type"] == "iteration"
+    ]
+    lines = ",\n".join(entries)
+    target.write_text(f'{{"context": {json.dumps(context)}, "benchmarks": [\n{lines}\n]}}\n')
 
 
 def load(path: Path) -> Run:

@@ -17,6 +17,8 @@ target_include_directories(lamina
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(lamina SYSTEM PRIVATE ${LAMINA_RANDOM123_DIR})
 target_link_libraries(lamina PUBLIC Kokkos::kokkos PRIVATE ZLIB::ZLIB)
+# A parent's fast-math would remove the checks for NaN and reorder the sums.
+target_compile_options(lamina PRIVATE -fno-fast-math)
 # None of these changes a result; they let the compiler inline and vectorise the host loops.
 target_compile_options(lamina PRIVATE -fopenmp-simd -fno-math-errno -fno-semantic-interposition)
 

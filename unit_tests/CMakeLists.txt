@@ -26,6 +26,15 @@ foreach(module core reduce ${LAMINA_MODULES})
   lamina_discover_tests(lamina_test_${module} unit)
 endforeach()
 
+find_package(KokkosKernels QUIET)
+if(KokkosKernels_FOUND)
+  lamina_add_test_program(lamina_test_kokkos_kernels adoption/kokkos_kernels.cpp)
+  # Trilinos and upstream name the target differently.
+  target_link_libraries(lamina_test_kokkos_kernels PRIVATE
+    $<TARGET_NAME_IF_EXISTS:KokkosKernels::all_libs> $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels>)
+  lamina_discover_tests(lamina_test_kokkos_kernels unit)
+endif()
+
 lamina_glob_modules(sources conformance)
 lamina_add_test_program(lamina_test_conformance conformance/cases.cpp ${sources})
 target_link_libraries(lamina_test_conformance PRIVATE nlohmann_json::nlohmann_json)
