@@ -31,6 +31,8 @@ class LinkField {
   bool is_unitary = true;
   /// Set while imported runs await finish_import: their largest distance from SU(3).
   std::optional<double> distance_of_runs;
+  /// The same for the runs before those, so that a refusal holds until new runs replace them.
+  double distance_of_finished_runs = 0;
   /// Where an import notes links that are not unitary. Zero between calls.
   const Kokkos::View<std::uint64_t, typename Space::memory_space> excess_distance;
 

@@ -124,10 +124,11 @@ void Links<Real, Space>::finish_import(const Space& exec) {
   constexpr const char* function = "lamina::gauge::Links::finish_import";
   detail::require_same_on_all_ranks(lattice().communicator(), function, "anisotropy()",
                                     anisotropy());
+  double& own_runs = field_->distance_of_finished_runs;
+  own_runs = std::exchange(field_->distance_of_runs, {}).value_or(is_unitary() ? 0 : own_runs);
   field_->is_unitary = false;
   const double distance = distance_from_su3(exec);
-  const double of_runs =
-      largest_over_ranks(lattice(), std::exchange(field_->distance_of_runs, {}).value_or(0));
+  const double of_runs = largest_over_ranks(lattice(), own_runs);
   // Only the runs saw the third rows that 12 reals drop.
   if (storage() == Storage::reals12) {
     require_two_rows_suffice<Real>(function, std::max(distance, of_runs));

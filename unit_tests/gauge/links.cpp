@@ -153,6 +153,7 @@ TEST(GaugeLinks, StreamInLexicographicRuns) {
                       {"import_sites", "first_site = 192"}));
   links.import_sites(Exec(), run, 0);
   EXPECT_TRUE(refuses([&] { links.finish_import(Exec()); }, {"finish_import", "12 reals"}));
+  EXPECT_TRUE(refuses([&] { links.finish_import(Exec()); }, {"12 reals"})) << "a second time";
   gauge::Links<double> copy(Exec(), lattice());
   EXPECT_TRUE(refuses([&] { copy.copy_from(Exec(), links); }, {"copy_from", "finish_import"}));
 }
