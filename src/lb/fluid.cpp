@@ -182,9 +182,11 @@ void Fluid<Real, Space>::step(const Space& exec, Index count) {
 
 template <class Real, class Space>
 void Fluid<Real, Space>::set_shear(Shear shear) {
+  constexpr std::string_view function = "lamina::lb::Fluid::set_shear";
+  const Communicator& ranks = solver_->geometry.ranks.communicator();
   Motion motion;
-  solver_->geometry.ranks.communicator().agree(
-      [&] { motion = motion_at("lamina::lb::Fluid::set_shear", shear, 0); });
+  ranks.agree([&] { motion = motion_at(function, shear, 0); });
+  require_same(function, ranks, {{"shear velocity", motion.velocity}});
   solver_->motion = motion;
   solver_->parameters.shear = std::move(shear);
   solver_->state.shear_start = solver_->state.step;
@@ -264,13 +266,15 @@ Totals Fluid<Real, Space>::totals(const Space& exec) const {
 template <class Real, class Space>
 std::vector<PlaneAverage> Fluid<Real, Space>::plane_averages(const Space& exec, Axis axis) const {
   constexpr std::string_view function = "lamina::lb::Fluid::plane_averages";
-  check_axis(function, "axis", axis);
+  const Communicator& ranks = solver_->geometry.ranks.communicator();
+  ranks.agree([&] { check_axis(function, "axis", axis); });
+  require_same(function, ranks, {{"axis", static_cast<int>(axis)}});
   const Frame& frame = solver_->geometry.frame;
   const int normal = frame.of_caller(axis);
   const std::vector<double> own = sum_planes(exec, *solver_, normal);
   std::vector<double> all(solver_->geometry.size[normal] * sums::count);
   std::ranges::copy(own, all.begin() + solver_->geometry.block.origin[normal] * sums::count);
-  solver_->geometry.ranks.communicator().sum(all);
+  ranks.sum(all);
   require_sound(function, total_of(all), solver_->state.step);
 
   std::vector<PlaneAverage> averages(all.size() / sums::count);

@@ -195,10 +195,13 @@ GhostExchange<Real, Space>::GhostExchange(const Space& exec, const Size& size, i
                                           const Distribution& distribution) {
   const Decomposition<3> ranks = detail::decompose_with_ghosts(size, ghost_layers, distribution);
   const Index bytes = detail::message_capacity(ranks.block().extent, ghost_layers) * sizeof(Real);
-  plan_ = std::make_unique<Plan>(
-      Plan{ranks,
-           ghost_layers,
-           {"lamina::lb::ghost_exchange", exec, ranks.communicator(), bytes, bytes}});
+  // One rank may run out of memory alone.
+  ranks.communicator().agree([&] {
+    plan_ = std::make_unique<Plan>(
+        Plan{ranks,
+             ghost_layers,
+             {"lamina::lb::ghost_exchange", exec, ranks.communicator(), bytes, bytes}});
+  });
 }
 
 template <class Real, class Space>
@@ -234,6 +237,7 @@ void GhostExchange<Real, Space>::fill(const Space& exec, const detail::Strided<R
   const Frame frame = Frame::of(images.flow, images.gradient);
   require_same(function, ranks,
                {{"offset", images.offset},
+                {"shear_velocity", is_velocity ? images.shear_velocity : 0},
                 {"flow", frame.axis[0]},
                 {"gradient", frame.axis[1]},
                 {"components", field.extent[3]}});

@@ -171,6 +171,28 @@ TEST(LbMpi, CallersFieldsGetTheGhostsOfOneRank) {
       refuses([&] { exchange.fill_ghosts(Exec(), wrong, {}); }, {"field.extents = (1, 1, 0, 3)"}));
 }
 
+TEST(LbMpi, AnAxisOrShearThatDiffersBetweenRanksIsRefusedOnAll) {
+  const bool is_last = world().rank() == world().size() - 1;
+  lb::Fluid<float> fluid(Exec(), {8, 8, 8}, {.viscosity = 1}, world());
+  const auto averages_on_last = [&](int axis) {
+    return [&, axis] { fluid.plane_averages(Exec(), static_cast<lb::Axis>(is_last ? axis : 1)); };
+  };
+  EXPECT_TRUE(refuses(averages_on_last(7), {"plane_averages", "axis = 7"}));
+  if (world().size() == 1) return;
+  EXPECT_TRUE(refuses(averages_on_last(2), {"axis = 2", "differs"}));
+
+  const double speed = is_last ? 0.02 : 0.01;
+  EXPECT_TRUE(refuses([&] { fluid.set_shear(lb::linear(speed)); }, {"set_shear", "differs"}));
+  EXPECT_EQ(fluid.shear_velocity(), 0);
+
+  lb::GhostExchange<float> exchange(Exec(), {8, 8, 8}, 1, world());
+  const lb::Size n = exchange.block().extent;
+  const Kokkos::View<float****> velocity("velocity", n[0] + 2, n[1] + 2, n[2] + 2, 3);
+  EXPECT_TRUE(
+      refuses([&] { exchange.fill_velocity_ghosts(Exec(), velocity, {.shear_velocity = speed}); },
+              {"shear_velocity = 0.02", "differs"}));
+}
+
 TEST(LbMpi, AnErrorOnOneRankIsThrownOnAll) {
   const bool is_last = world().rank() == world().size() - 1;
   EXPECT_TRUE(refuses(

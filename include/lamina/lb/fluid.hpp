@@ -21,8 +21,8 @@ enum class Basis { full, deviations };
 /// A periodic D3Q19 fluid under Lees-Edwards shear, which starts at rest.
 ///
 /// Views are indexed (x, y, z[, component[, component]]) over this rank's block(), without ghosts.
-/// On one rank only totals() and plane_averages() wait. On several, the setters and every call
-/// that takes `exec` are collective.
+/// On one rank only totals(), plane_averages() and clear_force_field() wait. On several, the
+/// setters and every call that takes `exec` are collective.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class Fluid {
   static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>,
