@@ -20,6 +20,7 @@ struct FlattenRows {
 
 template <class Space, class T>
 std::vector<double> download(const Space& exec, const Strided<const T, 2>& rows) {
+  check_allocated("lamina::fourier", "vectors or phases", rows);
   const DeviceArray<double, Space> flat("read_modes", exec, rows.extent[0] * rows.extent[1]);
   for_each("lamina::fourier::read_modes", exec, flat.size(), FlattenRows<T>{rows, flat.data()});
   std::vector<double> values;
@@ -71,10 +72,8 @@ ModeList checked_modes(const char* function, const Rows& vectors, const Rows& ph
 }
 
 std::vector<Vector> wave_vectors(const ModeList& modes, const Box& box) {
-  std::vector<Vector> vectors = modes.vectors;
-  if (modes.box_bound) {
-    for (Vector& vector : vectors) vector = box.wave_vector(vector);
-  }
+  std::vector<Vector> vectors(modes.vectors.size());
+  for (Index k = 0; k < std::ssize(vectors); ++k) vectors[k] = wave_vector(modes, box, k);
   return vectors;
 }
 

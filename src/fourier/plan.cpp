@@ -58,10 +58,6 @@ struct PublishVirial {
   Write write;
 };
 
-inline void check_scalar(const char* function, const char* argument, const void* data) {
-  require(data != nullptr, function, argument, "null", "the View must be allocated");
-}
-
 template <class Real>
 void check_outputs(const char* function, const ForceData<Real>& outputs,
                    const ParticleData<Real>& particles) {
@@ -83,6 +79,10 @@ void check_outputs(const char* function, const ForceData<Real>& outputs,
   const auto& upper = outputs.upper_virials.extent;
   check_each(!outputs.has_full_virials || (full[0] == count && full[1] == 3 && full[2] == 3), full);
   check_each(!outputs.has_upper_virials || (upper[0] == count && upper[1] == 6), upper);
+  check_allocated(function, "forces", outputs.forces);
+  check_allocated(function, "virial", outputs.virial);
+  check_allocated(function, "particle_virials", outputs.full_virials);
+  check_allocated(function, "particle_virials", outputs.upper_virials);
 }
 
 template <class Real, class Space>
@@ -91,6 +91,8 @@ void squared_modes(const Space& exec, Real* energy,
                    const Strided<const Kokkos::complex<Real>, 1>& rho, double weight) {
   static const std::string label = "lamina::fourier::squared_modes";
   check_scalar(label.c_str(), "energy", energy);
+  check_allocated(label.c_str(), "derivatives", derivatives);
+  check_allocated(label.c_str(), "rho", rho);
   require(derivatives.extent[0] == rho.extent[0], label, "derivatives.extent(0)",
           derivatives.extent[0], "must equal that of rho, ", rho.extent[0]);
   require(std::isfinite(weight), label, "weight", weight, "must be finite");
@@ -225,11 +227,10 @@ template <class Real, class Space>
 Plan<Real, Space>::Plan(const detail::ModeList& modes, const Space& exec, const Box& box,
                         Normalization normalization, const Communicator& communicator)
     : state_(std::make_unique<State>(exec, modes, box, normalization, communicator)) {
-  const std::vector<Normalization> all = communicator.gather(normalization);
-  for (const Normalization other : all) {
-    detail::require(other == all[0], "lamina::fourier::Plan", "normalization",
-                    static_cast<int>(other), "must be the same on all ranks");
-  }
+  const char* function = "lamina::fourier::Plan";
+  detail::require_same_on_all_ranks(communicator, function, "box", box.cell());
+  detail::require_same_on_all_ranks(communicator, function, "normalization",
+                                    static_cast<int>(normalization));
 }
 
 template <class Real, class Space>
@@ -272,6 +273,7 @@ void Plan<Real, Space>::sum_modes(const Space& exec, const detail::Strided<Compl
   state_->communicator.agree([&] {
     detail::check_particles(function, particles);
     state_->check_length(function, "rho.extent(0)", rho.extent[0]);
+    detail::check_allocated(function, "rho", rho);
   });
   state_->sum_modes(exec, rho, particles);
 }
@@ -283,7 +285,9 @@ void Plan<Real, Space>::measure(const Space& exec, Real* s, const detail::Stride
   state_->communicator.agree([&] {
     detail::check_particles(function, particles);
     detail::check_scalar(function, "s", s);
-    if (rho != nullptr) state_->check_length(function, "rho.extent(0)", rho->extent[0]);
+    if (rho == nullptr) return;
+    state_->check_length(function, "rho.extent(0)", rho->extent[0]);
+    detail::check_allocated(function, "rho", *rho);
   });
   state_->measure(exec, s, rho != nullptr ? *rho : detail::Strided<Complex, 1>{}, particles);
 }
@@ -308,6 +312,7 @@ void Plan<Real, Space>::apply_derivatives(const Space& exec, const Output& outpu
   const char* function = "lamina::fourier::Plan::mode_forces";
   state_->agree_on_forces(function, outputs, particles, [&] {
     state_->check_length(function, "derivatives.extent(0)", derivatives.extent[0]);
+    detail::check_allocated(function, "derivatives", derivatives);
   });
   const auto& waves = state_->derivative_waves;
   state_->merge(exec, waves, derivatives);

@@ -90,7 +90,7 @@ class FrameSums {
     frames_ += frames;
     for (Index i = 0; i < size(); ++i) by_mode_[i] += channels[i];
     for (Index mode = 0; mode < modes_ && shells_ > 0; ++mode) {
-      const Vector q = list.box_bound ? box.wave_vector(list.vectors[mode]) : list.vectors[mode];
+      const Vector q = wave_vector(list, box, mode);
       const double length = std::sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2]);
       // Vectors of equal length on an edge all go above it, however their lengths round.
       const auto above = std::upper_bound(edges_.begin(), edges_.end(), length * (1 + 1e-12));
@@ -129,16 +129,16 @@ class FrameSums {
   std::vector<Index> counts_;
 };
 
-inline void check_options(const StructureFactorOptions& options, const Communicator& communicator) {
+inline void check_options(const Box& box, const StructureFactorOptions& options,
+                          const Communicator& communicator) {
   const char* function = "lamina::fourier::StructureFactor";
   constexpr int most_types = 256;
-  const int first_types = communicator.gather(options.partial_types).front();
+  require_same_on_all_ranks(communicator, function, "box", box.cell());
+  require_same_on_all_ranks(communicator, function, "partial_types", options.partial_types);
   communicator.agree([&] {
     const std::vector<double>& edges = options.shell_edges;
     require(options.partial_types >= 0 && options.partial_types <= most_types, function,
             "partial_types", options.partial_types, "must be between 0 and ", most_types);
-    require(options.partial_types == first_types, function, "partial_types", options.partial_types,
-            "must be the same on all ranks");
     require(edges.size() != 1, function, "shell_edges", edges, "a shell needs two edges");
     for (std::size_t i = 0; i < edges.size(); ++i) {
       require(i == 0 ? edges[i] >= 0 : edges[i] > edges[i - 1], function, "shell_edges", edges[i],
@@ -198,7 +198,7 @@ template <class Real, class Space>
 StructureFactor<Real, Space>::StructureFactor(const detail::ModeList& modes, const Space& exec,
                                               const Box& box, const StructureFactorOptions& options,
                                               const Communicator& communicator) {
-  detail::check_options(options, communicator);
+  detail::check_options(box, options, communicator);
   state_ = std::make_unique<State>(exec, modes, box, options, communicator);
 }
 

@@ -38,6 +38,7 @@ TEST(FourierInput, BadModesAreRefused) {
       },
       {"vectors = nan", "mode 1"}));
   EXPECT_TRUE(refuses([] { P(Exec(), tilted, Rows<int>("n", 3, 2)); }, {"vectors.extent(1) = 2"}));
+  EXPECT_TRUE(refuses([] { P(Exec(), tilted, Kokkos::View<int[2][3]>()); }, {"= null"}));
   EXPECT_TRUE(refuses([] { half_space(tilted, -1); }, {"half_space", "q_max = -1"}));
   EXPECT_TRUE(refuses([] { half_space(tilted, 1e30); }, {"q_max = 1e+30", "limit"}));
   EXPECT_TRUE(refuses([] { half_grid(2000000000); }, {"max_index = 2000000000", "limit"}));
@@ -85,6 +86,28 @@ TEST(FourierInput, MismatchedExtentsLeaveTheOutputsUntouched) {
   EXPECT_EQ(numbers(a.rho), numbers(Arrays<double>(system).rho));
   EXPECT_EQ(numbers(a.forces), std::vector<double>(30, a.poison));
   EXPECT_EQ(a.order_parameter(), 0);
+}
+
+TEST(FourierInput, UnallocatedViewsOfFixedExtentAreRefused) {
+  const System system = random_system(10, 4);
+  const Arrays<double> a(system);
+  const Exec exec;
+  auto plan = plan_for<double>(system);
+  const Kokkos::View<double[3][3]> virial;
+  const Kokkos::View<double[3]> amplitudes;
+  const Kokkos::View<Kokkos::complex<double>[4]> rho;
+  EXPECT_TRUE(refuses(
+      [&] {
+        plan.forces(exec, {a.forces, virial}, a.particles(), 1);
+      },
+      {"virial = null"}));
+  EXPECT_TRUE(refuses([&] { plan.modes(exec, a.rho, Particles(a.packed, amplitudes)); },
+                      {"amplitudes = null"}));
+  EXPECT_TRUE(refuses([&] { plan.modes(exec, rho, a.particles()); }, {"rho = null"}));
+  EXPECT_TRUE(refuses([&] { plan.mode_forces(exec, a.forces, a.particles(), rho); },
+                      {"derivatives = null"}));
+  EXPECT_TRUE(refuses([&] { squared_modes(exec, a.s, a.rho, rho); }, {"rho = null"}));
+  EXPECT_EQ(numbers(a.forces), std::vector<double>(30, a.poison));
 }
 
 TEST(FourierInput, BadStructureFactorRequestsAreRefused) {

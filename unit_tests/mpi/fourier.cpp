@@ -78,6 +78,13 @@ TEST(FourierRanks, AnErrorOnOneRankIsThrownOnAll) {
   System changed = system;
   if (is_last) changed.vectors[2][0] += 1;
   EXPECT_TRUE(refuses([&] { plan_for<double>(changed, world()); }, {"differ"}));
+  const Box own_box(5, 5, is_last ? 2 : 3);
+  const std::vector<Miller> one_mode{{0, 0, 1}};
+  EXPECT_TRUE(
+      refuses([&] { Plan<double>(Exec(), own_box, one_mode, {}, Normalization::none, world()); },
+              {"Plan", "box", "differs"}));
+  EXPECT_TRUE(refuses([&] { StructureFactor<double>(Exec(), own_box, one_mode, {}, world()); },
+                      {"StructureFactor", "box", "differs"}));
   const auto outputs = is_last ? good.outputs() : ForceOutputs<double, Exec>(good.forces);
   EXPECT_TRUE(refuses([&] { plan.forces(Exec(), outputs, good.particles(), 1); }, {"virial"}));
 }
