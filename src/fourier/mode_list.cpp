@@ -20,7 +20,7 @@ struct FlattenRows {
 
 template <class Space, class T>
 std::vector<double> download(const Space& exec, const Strided<const T, 2>& rows) {
-  check_allocated("lamina::fourier", "vectors or phases", rows);
+  require_allocated("lamina::fourier", "vectors or phases", rows);
   const DeviceArray<double, Space> flat("read_modes", exec, rows.extent[0] * rows.extent[1]);
   for_each("lamina::fourier::read_modes", exec, flat.size(), FlattenRows<T>{rows, flat.data()});
   std::vector<double> values;

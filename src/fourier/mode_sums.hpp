@@ -5,6 +5,7 @@
 
 #include <lamina/fourier/plan.hpp>
 
+#include "core/allocated.hpp"
 #include "direct_modes.hpp"
 #include "separable_modes.hpp"
 
@@ -31,18 +32,6 @@ class ModeSums {
   Index separable_from_ = std::numeric_limits<Index>::max();
 };
 
-inline void check_scalar(const char* function, const char* argument, const void* data) {
-  require(data != nullptr, function, argument, "null", "the View must be allocated");
-}
-
-/// A default-constructed View keeps the extents that its type fixes, but has no memory.
-template <class T, int Rank>
-void check_allocated(const char* function, const char* argument, const Strided<T, Rank>& view) {
-  bool is_empty = false;
-  for (int axis = 0; axis < Rank; ++axis) is_empty = is_empty || view.extent[axis] == 0;
-  if (!is_empty) check_scalar(function, argument, view.data);
-}
-
 /// Throws unless the extents of the particles' Views fit each other.
 template <class Real>
 void check_particles(const char* function, const ParticleData<Real>& particles) {
@@ -58,9 +47,9 @@ void check_particles(const char* function, const ParticleData<Real>& particles) 
   }
   require(extents[0] == 0 || particles.amplitudes.extent[0] > 0, function, "amplitudes.extent(0)",
           0, "every type needs an amplitude");
-  check_allocated(function, "positions", particles.positions);
-  check_allocated(function, "types", particles.types);
-  check_allocated(function, "amplitudes", particles.amplitudes);
+  require_allocated(function, "positions", particles.positions);
+  require_allocated(function, "types", particles.types);
+  require_allocated(function, "amplitudes", particles.amplitudes);
 }
 
 inline Vector wave_vector(const ModeList& modes, const Box& box, Index mode) {

@@ -79,10 +79,10 @@ void check_outputs(const char* function, const ForceData<Real>& outputs,
   const auto& upper = outputs.upper_virials.extent;
   check_each(!outputs.has_full_virials || (full[0] == count && full[1] == 3 && full[2] == 3), full);
   check_each(!outputs.has_upper_virials || (upper[0] == count && upper[1] == 6), upper);
-  check_allocated(function, "forces", outputs.forces);
-  check_allocated(function, "virial", outputs.virial);
-  check_allocated(function, "particle_virials", outputs.full_virials);
-  check_allocated(function, "particle_virials", outputs.upper_virials);
+  require_allocated(function, "forces", outputs.forces);
+  require_allocated(function, "virial", outputs.virial);
+  require_allocated(function, "particle_virials", outputs.full_virials);
+  require_allocated(function, "particle_virials", outputs.upper_virials);
 }
 
 template <class Real, class Space>
@@ -90,9 +90,9 @@ void squared_modes(const Space& exec, Real* energy,
                    const Strided<Kokkos::complex<Real>, 1>& derivatives,
                    const Strided<const Kokkos::complex<Real>, 1>& rho, double weight) {
   static const std::string label = "lamina::fourier::squared_modes";
-  check_scalar(label.c_str(), "energy", energy);
-  check_allocated(label.c_str(), "derivatives", derivatives);
-  check_allocated(label.c_str(), "rho", rho);
+  require_allocated(label.c_str(), "energy", energy);
+  require_allocated(label.c_str(), "derivatives", derivatives);
+  require_allocated(label.c_str(), "rho", rho);
   require(derivatives.extent[0] == rho.extent[0], label, "derivatives.extent(0)",
           derivatives.extent[0], "must equal that of rho, ", rho.extent[0]);
   require(std::isfinite(weight), label, "weight", weight, "must be finite");
@@ -273,7 +273,7 @@ void Plan<Real, Space>::sum_modes(const Space& exec, const detail::Strided<Compl
   state_->communicator.agree([&] {
     detail::check_particles(function, particles);
     state_->check_length(function, "rho.extent(0)", rho.extent[0]);
-    detail::check_allocated(function, "rho", rho);
+    detail::require_allocated(function, "rho", rho);
   });
   state_->sum_modes(exec, rho, particles);
 }
@@ -284,10 +284,10 @@ void Plan<Real, Space>::measure(const Space& exec, Real* s, const detail::Stride
   const char* function = "lamina::fourier::Plan::order_parameter";
   state_->communicator.agree([&] {
     detail::check_particles(function, particles);
-    detail::check_scalar(function, "s", s);
+    detail::require_allocated(function, "s", s);
     if (rho == nullptr) return;
     state_->check_length(function, "rho.extent(0)", rho->extent[0]);
-    detail::check_allocated(function, "rho", *rho);
+    detail::require_allocated(function, "rho", *rho);
   });
   state_->measure(exec, s, rho != nullptr ? *rho : detail::Strided<Complex, 1>{}, particles);
 }
@@ -298,7 +298,7 @@ void Plan<Real, Space>::apply_bias(const Space& exec, const Output& outputs, con
   const char* function = "lamina::fourier::Plan::forces";
   state_->agree_on_forces(function, outputs, particles, [&] {
     detail::require(std::isfinite(bias.number), function, "bias", bias.number, "must be finite");
-    if (bias.is_view) detail::check_scalar(function, "bias", bias.view);
+    if (bias.is_view) detail::require_allocated(function, "bias", bias.view);
   });
   state_->run_bias(exec, outputs, particles, bias.number * state_->scale(particles), bias.view,
                    write);
@@ -312,7 +312,7 @@ void Plan<Real, Space>::apply_derivatives(const Space& exec, const Output& outpu
   const char* function = "lamina::fourier::Plan::mode_forces";
   state_->agree_on_forces(function, outputs, particles, [&] {
     state_->check_length(function, "derivatives.extent(0)", derivatives.extent[0]);
-    detail::check_allocated(function, "derivatives", derivatives);
+    detail::require_allocated(function, "derivatives", derivatives);
   });
   const auto& waves = state_->derivative_waves;
   state_->merge(exec, waves, derivatives);
@@ -326,7 +326,7 @@ detail::Step<Real> Plan<Real, Space>::begin_step(const Space& exec, const Output
                                                  const Input& particles) {
   const char* function = "lamina::fourier::Plan::biased_step";
   state_->agree_on_forces(function, outputs, particles,
-                          [&] { detail::check_scalar(function, "s", s); });
+                          [&] { detail::require_allocated(function, "s", s); });
   return {state_->order_parameter.data(), state_->bias.data(),
           state_->measure(exec, s, {}, particles)};
 }

@@ -2,6 +2,7 @@
 
 #include <lamina/core/error.hpp>
 
+#include "core/allocated.hpp"
 #include "reduce/ordered_sum.hpp"
 
 namespace lamina::detail {
@@ -54,8 +55,12 @@ void refuse_misfits(const std::string& label, const Space& exec, const Strided<c
        ordered_sum(label, exec, 1, ElementAt<Real>{x, first}), "must be below 2^31 in magnitude");
 }
 
-void require_same_length(std::string_view function, Index fixed, Index x) {
-  require(fixed == x, function, "fixed.extent(0)", fixed, "must equal x.extent(0) = ", x);
+template <class Fixed, class X>
+void check_arrays(std::string_view function, const Fixed& fixed, const X& x) {
+  require(fixed.extent[0] == x.extent[0], function, "fixed.extent(0)", fixed.extent[0],
+          "must equal x.extent(0) = ", x.extent[0]);
+  require_allocated(function, "fixed", fixed);
+  require_allocated(function, "x", x);
 }
 
 }  // namespace
@@ -64,7 +69,7 @@ template <class Space, class Real>
 void FixedPointArrays<Space, Real>::encode(const Space& exec, Strided<FixedPoint, 1> fixed,
                                            Strided<const Real, 1> x) {
   static const std::string label = "lamina::reduce::to_fixed_point";
-  require_same_length("lamina::to_fixed_point", fixed.extent[0], x.extent[0]);
+  check_arrays("lamina::to_fixed_point", fixed, x);
   refuse_misfits(label, exec, x);
   for_each(label, exec, x.extent[0], Encode<Real>{fixed, x});
 }
@@ -73,7 +78,7 @@ template <class Space, class Real>
 void FixedPointArrays<Space, Real>::decode(const Space& exec, Strided<Real, 1> x,
                                            Strided<const FixedPoint, 1> fixed) {
   static const std::string label = "lamina::reduce::from_fixed_point";
-  require_same_length("lamina::from_fixed_point", fixed.extent[0], x.extent[0]);
+  check_arrays("lamina::from_fixed_point", fixed, x);
   for_each(label, exec, x.extent[0], Decode<Real>{x, fixed});
 }
 

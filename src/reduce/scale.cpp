@@ -1,5 +1,6 @@
 #include <lamina/reduce/scale.hpp>
 
+#include "core/allocated.hpp"
 #include "core/launch.hpp"
 #include "core/wide.hpp"
 
@@ -45,6 +46,7 @@ struct ScaleElement {
 template <class Space, class T, class Factor>
 void scale(const Space& exec, const Strided<T, 1>& x, Factor factor) {
   static const std::string label = "lamina::reduce::scale";
+  require_allocated("lamina::scale", "x", x);
   const Index count = x.extent[0];
   if (x.stride[0] != 1 || !is_aligned(x.data, sizeof(T))) {
     return for_each(label, exec, count, ScaleElement<T, Factor>{x, factor});

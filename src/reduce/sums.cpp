@@ -2,6 +2,7 @@
 
 #include <lamina/core/error.hpp>
 
+#include "core/allocated.hpp"
 #include "reduce/terms.hpp"
 #include "reduce/totals.hpp"
 
@@ -31,6 +32,10 @@ template <class Space, class T>
 void Sums<Space, T>::sum(const Space& exec, const Destination& result, const Vector& x,
                          const Communicator& communicator) {
   static const std::string label = "lamina::reduce::sum";
+  communicator.agree([&] {
+    require_allocated("lamina::sum", "result", result.data);
+    require_allocated("lamina::sum", "x", x);
+  });
   sum_vectors<false>(label, exec, result, x, x, communicator);
 }
 
@@ -41,6 +46,9 @@ void Sums<Space, T>::dot(const Space& exec, const Destination& result, const Vec
   communicator.agree([&] {
     require(y.extent[0] == x.extent[0], "lamina::dot", "y.extent(0)", y.extent[0],
             "must equal x.extent(0) = ", x.extent[0]);
+    require_allocated("lamina::dot", "result", result.data);
+    require_allocated("lamina::dot", "x", x);
+    require_allocated("lamina::dot", "y", y);
   });
   sum_vectors<true>(label, exec, result, x, y, communicator);
 }
@@ -53,6 +61,8 @@ void Sums<Space, T>::sum_columns(const Space& exec, const Destination& result,
   communicator.agree([&] {
     require(result.count >= 0 && result.count <= x.extent[1], "lamina::sum_columns", count_name,
             result.count, "must be between 0 and x.extent(1) = ", x.extent[1]);
+    if (result.count > 0) require_allocated("lamina::sum_columns", "result", result.data);
+    require_allocated("lamina::sum_columns", "x", x);
   });
   require_same_on_all_ranks(communicator, "lamina::sum_columns", count_name, result.count);
   deliver_totals<accumulator_t<T>>(

@@ -199,6 +199,15 @@ TEST(Sum, RefusesMismatchedExtentsAndLeavesTheResult) {
   EXPECT_EQ(to_vector(result), (std::vector{7.0, 7.0, 7.0}));
 }
 
+TEST(Sum, RefusesViewsThatWereNeverAllocated) {
+  const Kokkos::View<float*> x("x", 4);
+  EXPECT_TRUE(
+      refuses([&] { sum(Exec(), Kokkos::View<double>(), x); }, {"lamina::sum", "result = null"}));
+  EXPECT_TRUE(refuses([&] { (void)dot(Exec(), x, Kokkos::View<float[4]>()); }, {"y = null"}));
+  EXPECT_TRUE(refuses([&] { scale(Exec(), Kokkos::View<float[4]>(), 2); }, {"x = null"}));
+  EXPECT_EQ(sum(Exec(), Kokkos::View<float*>()), 0);
+}
+
 TEST(Sum, WaitsOnlyToReturnAValueAndOnlyOnItsInstance) {
   const Exec exec = separate_instance();
   const Kokkos::View<float*> x("x", 100000);
