@@ -52,7 +52,7 @@ struct CallersField {
 template <class Real>
 CallersField<Real> random_field(const lb::Size& size, Index components, double amplitude,
                                 Index ghosts = 0, Order order = Order::padded) {
-  const CallersField<Real> field(size, components, ghosts, order);
+  CallersField<Real> field(size, components, ghosts, order);
   const NodeField<Real> view = field.view;
   const Index nx = view.extent(0);
   const Index ny = view.extent(1);

@@ -65,7 +65,8 @@ Field<T, Components> checked_field(std::string_view function, std::string_view a
   geometry.ranks.communicator().agree([&] {
     const Size block = geometry.ranks.block().extent;
     std::array<Index, Rank> expected{};
-    expected.fill(Rank == 5 ? 3 : Components);
+    expected.fill(Components);
+    if constexpr (Rank == 5) expected.fill(3);
     std::copy(block.begin(), block.end(), expected.begin());
     require(std::equal(expected.begin(), expected.end(), view.extent.data()), function, argument,
             view.extent, "must be ", expected);
@@ -181,6 +182,7 @@ void Fluid<Real, Space>::step(const Space& exec, Index count) {
 }
 
 template <class Real, class Space>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved, into a dependent type
 void Fluid<Real, Space>::set_shear(Shear shear) {
   constexpr std::string_view function = "lamina::lb::Fluid::set_shear";
   const Communicator& ranks = solver_->geometry.ranks.communicator();

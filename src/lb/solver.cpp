@@ -33,7 +33,7 @@ struct Zero {
 template <class Space>
 auto zeroed_arrays(const std::string& label, const Space& exec, int arrays, Index bytes_each) {
   const Index words = ceil_div(bytes_each, sizeof(Word));
-  const auto memory = allocate<std::byte>(label, exec, arrays * words * sizeof(Word));
+  auto memory = allocate<std::byte>(label, exec, arrays * words * sizeof(Word));
   for_each(label, exec, words, Zero{reinterpret_cast<Word*>(memory.data()), words, arrays});
   return memory;
 }

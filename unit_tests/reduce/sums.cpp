@@ -249,8 +249,8 @@ TYPED_TEST(Sums, ScaleTouchesExactlyTheElementsOfItsView) {
     std::vector<T> values(n);
     std::vector<T> tripled(n);
     for (int i = 0; i < n; ++i) {
-      values[i] = T(i + 1);
-      tripled[i] = T(3 * i + 3);
+      values[i] = T(i);
+      tripled[i] = T(i) * T(3);
     }
     const Spread<T> x(values, lead, stride);
     scale(Exec(), Kokkos::View<T*, Kokkos::LayoutStride>(x.storage.data() + lead, x.view.layout()),
