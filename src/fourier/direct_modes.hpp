@@ -37,20 +37,41 @@ struct DirectKernel {
     return Columns::scratch + Waves::scratch + scratch_bytes<V>(2 * block * pitch);
   }
 
+  template <int Count>
   KOKKOS_FORCEINLINE_FUNCTION void add_batch(V* sums, const Wave<Real>* own_waves, int count,
                                              Index first) const {
-    const auto batch = reader.template read<V, held>(first, threads * width_v<V>);
+    const auto batch = reader.template read<V, Count>(first, threads * width_v<V>);
     for (int w = 0; w < count; ++w) {
       const Wave<Real> wave = own_waves[w];
       Phasor<V> sum{};
       LAMINA_UNROLL
-      for (int p = 0; p < held; ++p) {
+      for (int p = 0; p < Count; ++p) {
         const Phasor<V> term = phasor(dot(wave.along, batch.f[p]));
         sum.cos += batch.amplitude[p] * term.cos;
         sum.sin += batch.amplitude[p] * term.sin;
       }
       sums[2 * w * pitch] += sum.cos;
       sums[(2 * w + 1) * pitch] += sum.sin;
+    }
+  }
+
+  /// A last round with batches for at most half of the slices is dealt out in half batches.
+  KOKKOS_FORCEINLINE_FUNCTION bool halves_last_round() const {
+    return Slicing<Space>::interleaves && 2 * slicing.longer_slices <= slicing.slices;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION int rounds_of(int slice) const {
+    return slicing.rounds(halves_last_round() ? slice / 2 : slice);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_round(V* sums, const Wave<Real>* own_waves, int count,
+                                             int slice, int round, int thread) const {
+    if (round == slicing.whole_rounds && halves_last_round()) {
+      add_batch<held / 2>(
+          sums, own_waves, count,
+          slicing.batch(0, round) * batch_size + Index{slice} * (batch_size / 2) + thread);
+    } else {
+      add_batch<held>(sums, own_waves, count, slicing.batch(slice, round) * batch_size + thread);
     }
   }
 
@@ -68,13 +89,12 @@ struct DirectKernel {
     double* row = rows + 2 * wave_count * slice;
     team.team_barrier();
 
-    const int rounds = slicing.rounds(slice);
+    const int rounds = rounds_of(slice);
     const double* totals = nullptr;
     for (int first = 0; first == 0 || first < rounds; first += batches_per_sum) {
       for (int column = 0; column < columns; ++column) sums[column * pitch + thread] = V{};
       for (int round = first; round < Kokkos::min(first + batches_per_sum, rounds); ++round) {
-        add_batch(sums + thread, own_waves, count,
-                  slicing.batch(slice, round) * batch_size + thread);
+        add_round(sums + thread, own_waves, count, slice, round, thread);
       }
       totals = column_sums(sums, threads, 1, columns, pitch);
       for (int column = thread; column < columns; column += threads) {

@@ -50,13 +50,16 @@ class WaveChunks {
 
 /// Forces alone, for enough particles. With few waves its time is that of its loads, stores and
 /// index arithmetic, so it has no options.
-template <class Real, class Space, bool Packed>
+template <class Real, class Space, bool Packed, bool Light = false>
 struct StreamForces {
   using V = Value<Real, Space>;
   static constexpr int threads = team_size<Space>;
-  static constexpr int held = Traits<Real, Space>::force_batch;
-  static constexpr int resident = Traits<Real, Space>::force_teams;
-
+  // Light jobs have so few waves that memory bounds them. They gain from more teams, and the
+  // others from more registers.
+  using Table = Traits<Real, Space>;
+  static constexpr int held = Table::force_batch * (Light ? 1 : Table::pick(1, 1, 2));
+  static constexpr int resident =
+      Table::force_teams + (Light ? Table::pick(0, 2, 0) : Table::pick(0, 0, -2));
   static constexpr int step = threads * width_v<V>;
   static constexpr int rounds = Backend<Space>::fourier_least_batches;
   using Waves = WaveChunks<Real, Space>;
@@ -234,6 +237,7 @@ template <class Real, class Space>
 class ForceSweep {
   using Kernel = TeamForces<Real, Space>;
   static constexpr int resident = 4;
+  static constexpr int light_waves = Traits<Real, Space>::pick(0, 48, 9);
 
  public:
   explicit ForceSweep(const Space& exec)
@@ -253,6 +257,8 @@ class ForceSweep {
                           sums_virials, packed, partials_.data(), arrivals_.data()};
       for_each_team<Kernel::threads, resident>(
           label, exec, {slicing.slices, Kernel::threads, kernel.scratch()}, kernel);
+    } else if (packed && job.wave_count < light_waves) {
+      StreamForces<Real, Space, true, (light_waves > 0)>{reader, job}.run(label, exec);
     } else if (packed) {
       StreamForces<Real, Space, true>{reader, job}.run(label, exec);
     } else {

@@ -96,7 +96,7 @@ struct ForceSums {
         V turns = broadcast<V>(wave.phase.extra);
         LAMINA_UNROLL
         for (int i = 0; i < 3; ++i) turns += wave.phase.along[i] * batch.f[p][i];
-        const V sin = sine(turns);
+        const V sin = WithShare ? phasor(turns).sin : sine(turns);
         LAMINA_UNROLL
         for (int i = 0; i < 3; ++i) push[p][i] += wave.push.along[i] * sin;
         if constexpr (WithShare) share[p] += wave.push.extra * phasor(turns).cos;

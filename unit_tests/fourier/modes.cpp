@@ -53,8 +53,14 @@ void expect_reference_modes(const System& system) {
 }
 
 TYPED_TEST(FourierModes, MatchTheReferenceAtOddSizes) {
-  for (const auto& [n, k] :
-       {std::pair{1, 1}, {63, 17}, {1025, 3}, {4099, 37}, {130, 301}, {70001, 2}}) {
+  for (const auto& [n, k] : {std::pair{1, 1},
+                             {63, 17},
+                             {1025, 3},
+                             {4099, 37},
+                             {130, 301},
+                             {70001, 2},
+                             {450001, 1},
+                             {850001, 1}}) {
     expect_reference_modes<TypeParam>(random_system(n, k));
   }
   for_each_convention(333, 19, expect_reference_modes<TypeParam>);

@@ -14,14 +14,14 @@ struct alignas(sizeof(V) < 16 ? 2 * sizeof(V) : sizeof(V)) Phasor {
 /// exp(2πi turns).
 template <class V>
 KOKKOS_FORCEINLINE_FUNCTION Phasor<V> phasor(V turns) {
-  const detail::Angle<V> angle(turns);
+  const detail::Angle<V, detail::PolynomialPair<V>> angle(turns);
   return {angle.cos(), angle.sin()};
 }
 
 /// sin(2π turns).
 template <class V>
 KOKKOS_FORCEINLINE_FUNCTION V sine(V turns) {
-  return detail::Angle<V>(turns).sin();
+  return detail::Angle<V, detail::PolynomialSine<V>>(turns).sin();
 }
 
 /// The same angle, or the same fractional coordinate, within [-1/2, 1/2].

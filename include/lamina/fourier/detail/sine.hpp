@@ -22,50 +22,78 @@ KOKKOS_FORCEINLINE_FUNCTION V horner(V x, double highest, Lower... lower) {
   return sum;
 }
 
-/// Sine and cosine of an angle in turns, as Chebyshev fits within a quarter turn of the nearest
-/// half turn. The fits are good to one epsilon.
-template <class V>
-class PolynomialAngle {
+/// An angle in turns, as a whole number of steps of 1 / Steps and a rest of at most half a step.
+template <class V, int Steps>
+struct SteppedAngle {
   using Real = Lane<V>;
   static constexpr bool is_float = std::is_same_v<Real, float>;
   using Bits = Pack<std::conditional_t<is_float, std::uint32_t, std::uint64_t>, width_v<V>>;
 
+  KOKKOS_FORCEINLINE_FUNCTION explicit SteppedAngle(V turns) {
+    const V shifted = turns * Real{Steps} + rounding_shift<Real>;
+    const V whole = shifted - rounding_shift<Real>;
+    rest = turns - whole * (Real{1} / Steps);
+    steps = Kokkos::bit_cast<Bits>(shifted);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static V negate_if_odd(V x, Bits count) {
+    return Kokkos::bit_cast<V>(Kokkos::bit_cast<Bits>(x) ^ (count << (8 * sizeof(Real) - 1)));
+  }
+
+  V rest;
+  Bits steps;  ///< only the last bits count
+};
+
+/// The sine alone, as a Chebyshev fit around the nearest half turn, good to one epsilon.
+template <class V>
+struct PolynomialSine : SteppedAngle<V, 2> {
+  KOKKOS_FORCEINLINE_FUNCTION explicit PolynomialSine(V turns) : SteppedAngle<V, 2>(turns) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION V sin() const {
+    const V x = this->rest;
+    if constexpr (SteppedAngle<V, 2>::is_float) {
+      return this->negate_if_odd(
+          x * horner(x * x, 39.7598270853191, -76.58117264427872, 81.60247636892518,
+                     -41.34168061334652, 6.283185280154407),
+          this->steps);
+    } else {
+      return this->negate_if_odd(
+          x * horner(x * x, -0.6925067010720717, 3.817365633469135, -15.09450614073429,
+                     42.05868995395094, -76.70585968962867, 81.60524927557977, -41.341702240398284,
+                     6.283185307179585),
+          this->steps);
+    }
+  }
+};
+
+/// Both functions, from shorter fits around the nearest quarter turn, where they may trade places.
+template <class V>
+class PolynomialPair : SteppedAngle<V, 4> {
  public:
-  KOKKOS_FORCEINLINE_FUNCTION explicit PolynomialAngle(V turns) {
-    const V half_turns = turns * Real{2} + rounding_shift<Real>;
-    rest_ = turns - (half_turns - rounding_shift<Real>)*Real{0.5};
-    sign_ = Kokkos::bit_cast<Bits>(half_turns) << (8 * sizeof(Real) - 1);
+  KOKKOS_FORCEINLINE_FUNCTION explicit PolynomialPair(V turns) : SteppedAngle<V, 4>(turns) {
+    const V x = this->rest;
+    if constexpr (SteppedAngle<V, 4>::is_float) {
+      sin_ = x * horner(x * x, -75.40161270274746, 81.59254287130155, -41.34166257054795,
+                        6.283185287812946);
+      cos_ = horner(x * x, -84.05566905804444, 64.9312021632054, -19.739201693905102, 1.0);
+    } else {
+      sin_ =
+          x * horner(x * x, 3.7808689593022957, -15.093804209987114, 42.058685020160894,
+                     -76.70585970427454, 81.60524927594804, -41.341702240399634, 6.283185307179586);
+      cos_ = horner(x * x, 7.823560405842185, -26.424853147906646, 60.244630008143865,
+                    -85.45681716509442, 64.93939402261259, -19.739208802178705, 1.0);
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION V sin() const {
-    if constexpr (is_float) {
-      return with_sign(rest_ * horner(rest_ * rest_, 39.7598270853191, -76.58117264427872,
-                                      81.60247636892518, -41.34168061334652, 6.283185280154407));
-    } else {
-      return with_sign(rest_ * horner(rest_ * rest_, -0.6925067010720717, 3.817365633469135,
-                                      -15.09450614073429, 42.05868995395094, -76.70585968962867,
-                                      81.60524927557977, -41.341702240398284, 6.283185307179585));
-    }
+    return this->negate_if_odd((this->steps & 1) != 0 ? cos_ : sin_, this->steps >> 1);
   }
-
   KOKKOS_FORCEINLINE_FUNCTION V cos() const {
-    if constexpr (is_float) {
-      return with_sign(horner(rest_ * rest_, -25.21816227351394, 60.179038290533356,
-                              -85.45535748485729, 64.939382634935, -19.73920878794794, 1.0));
-    } else {
-      return with_sign(horner(rest_ * rest_, 0.2730491551892733, -1.7134856385866277,
-                              7.903488624557531, -26.4262553864964, 60.24464134967237,
-                              -85.45681720652034, 64.93939402266777, -19.739208802178716, 1.0));
-    }
+    return this->negate_if_odd((this->steps & 1) != 0 ? sin_ : cos_, (this->steps + 1) >> 1);
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION V with_sign(V x) const {
-    return Kokkos::bit_cast<V>(Kokkos::bit_cast<Bits>(x) ^ sign_);
-  }
-
-  V rest_;
-  Bits sign_;
+  V sin_, cos_;
 };
 
 #ifdef __CUDA_ARCH__
@@ -87,11 +115,11 @@ class HardwareAngle {
   float radians_;
 };
 
-template <class V>
-using Angle = std::conditional_t<std::is_same_v<V, float>, HardwareAngle, PolynomialAngle<V>>;
+template <class V, class Polynomial>
+using Angle = std::conditional_t<std::is_same_v<V, float>, HardwareAngle, Polynomial>;
 #else
-template <class V>
-using Angle = PolynomialAngle<V>;
+template <class V, class Polynomial>
+using Angle = Polynomial;
 #endif
 
 }  // namespace lamina::fourier::detail
