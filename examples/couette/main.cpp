@@ -22,7 +22,7 @@ using Exec = Kokkos::DefaultExecutionSpace;
 using lamina::Index;
 
 struct Options {
-  lb::Size size{32, 64, 16};
+  std::vector<Index> size{32, 64, 16};
   double viscosity = 1.0 / 6;
   double speed = 0.05;
   double period = 0;
@@ -38,6 +38,7 @@ struct Options {
 void describe(CLI::App& app, Options& options) {
   app.option_defaults()->always_capture_default();
   app.add_option("--size", options.size, "Nodes along the flow, the gradient and the third axis")
+      ->expected(3)
       ->check(CLI::PositiveNumber);
   app.add_option("--viscosity", options.viscosity, "Kinematic viscosity");
   app.add_option("--speed", options.speed, "Velocity of the image above the box, or its amplitude");
@@ -114,7 +115,7 @@ void simulate(const lamina::Communicator& world, const Options& options) {
   const Exec exec;
   const double w = options.frequency();
   lb::Fluid<float> fluid(
-      exec, options.size,
+      exec, {options.size[0], options.size[1], options.size[2]},
       {.viscosity = options.viscosity,
        .shear = w > 0 ? lb::oscillatory(options.speed / w, w) : lb::linear(options.speed),
        .kT = options.kT,
