@@ -63,11 +63,15 @@ struct Backend {
     static constexpr int table_rows = pick(8, 64, 32);
     // Particles in each lane of a thread.
     static constexpr int mode_batch = pick(4, 12, 8);
-    static constexpr int force_batch = pick(2, 4, 2);
+    static constexpr int force_batch = pick(2, 4, 4);
+    static constexpr int light_force_batch = pick(2, 4, 2);
     static constexpr int virial_batch = pick(2, 4, 2);
     // Teams on one multiprocessor.
     static constexpr int mode_teams = pick(1, 4, 3);
-    static constexpr int force_teams = pick(1, 8, 6);
+    static constexpr int force_teams = pick(1, 8, 4);
+    static constexpr int light_force_teams = pick(1, 10, 6);
+    // Forces from fewer waves than this are light: memory bounds them.
+    static constexpr int light_force_waves = pick(0, 48, 9);
     // In particle-mode pairs summed directly: ten tiles for a particle, and starting on the tiles.
     static constexpr int ten_tiles_cost = pick(16, 47, 28);
     static constexpr int tiling_cost = pick(50'000, 45'000'000, 11'000'000);

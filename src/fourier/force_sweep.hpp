@@ -57,9 +57,8 @@ struct StreamForces {
   // Light jobs have so few waves that memory bounds them. They gain from more teams, and the
   // others from more registers.
   using Table = Traits<Real, Space>;
-  static constexpr int held = Table::force_batch * (Light ? 1 : Table::pick(1, 1, 2));
-  static constexpr int resident =
-      Table::force_teams + (Light ? Table::pick(0, 2, 0) : Table::pick(0, 0, -2));
+  static constexpr int held = Light ? Table::light_force_batch : Table::force_batch;
+  static constexpr int resident = Light ? Table::light_force_teams : Table::force_teams;
   static constexpr int step = threads * width_v<V>;
   static constexpr int rounds = Backend<Space>::fourier_least_batches;
   using Waves = WaveChunks<Real, Space>;
@@ -237,7 +236,7 @@ template <class Real, class Space>
 class ForceSweep {
   using Kernel = TeamForces<Real, Space>;
   static constexpr int resident = 4;
-  static constexpr int light_waves = Traits<Real, Space>::pick(0, 48, 9);
+  static constexpr int light_waves = Traits<Real, Space>::light_force_waves;
 
  public:
   explicit ForceSweep(const Space& exec)
