@@ -1,4 +1,4 @@
-"""Rewrite the chart and the tables of docs/performance.md from the runs saved under perf_tests."""
+"""Rewrite the chart and the tables of timings in docs/ from the runs saved under perf_tests."""
 
 import csv
 import re
@@ -8,9 +8,23 @@ import matplotlib.pyplot as plt
 import runs
 
 FIGURES = runs.ROOT / "perf_tests" / "figures"
-PAGE = runs.ROOT / "docs" / "performance.md"
-MODULES = {"fourier": "Fourier", "lb": "Lattice Boltzmann", "gauge": "Gauge", "reduce": "Reductions"}
-FURTHER = re.compile(r"NOTHING_YET")
+DOCS = runs.ROOT / "docs"
+MODULES = {
+    "fourier": "Fourier",
+    "lb": "Lattice Boltzmann",
+    "gauge": "Gauge",
+    "reduce": "Reductions",
+}
+FURTHER = re.compile(
+    r"fourier/(biased_step|forces_and_virial)/f../N:3000017/K:13"
+    r"|lb/step_thermal/f../L:256"
+    r"|gauge/force/f../reals:18/L:(8|24x24x24x48|48x48x48x12)/paths:\d+"
+    r"|gauge/(trajectory|flow_step|plaquette|update_links)/f../L:32(/paths:\d+)?"
+)
+STEP = "lb/step/f32/L:256"
+FORCE = "gauge/force/f32/reals:18/L:32/paths:48"
+LINK_BYTES_PER_MICROSECOND = 25e3
+MESSAGE_MICROSECONDS = 5
 
 
 @dataclass
@@ -24,7 +38,9 @@ class Peer:
 def read_peers(module: str) -> list[Peer]:
     with (FIGURES / "peers.csv").open() as table:
         rows = list(csv.reader(table))[1:]
-    peers = [Peer(benchmark, name, float(time), float(goal)) for benchmark, name, time, goal in rows]
+    peers = [
+        Peer(benchmark, name, float(time), float(goal)) for benchmark, name, time, goal in rows
+    ]
     return [peer for peer in peers if peer.benchmark.startswith(f"{module}/")]
 
 
@@ -68,12 +84,61 @@ def further_table(run: runs.Run) -> str:
 def host_table(run: runs.Run) -> str:
     rows = []
     for name, time in run.microseconds.items():
-        baseline = "copy/" + name.replace("/step", "") if name.startswith("lb/") else f"plain/{name}"
+        baseline = (
+            "copy/" + name.replace("/step", "") if name.startswith("lb/") else f"plain/{name}"
+        )
         if baseline in run.microseconds:
             other = run.microseconds[baseline]
             kind = baseline.split("/")[0]
             rows.append([f"`{name}`", figure(time), kind, figure(other), f"{other / time:.2f}×"])
     return table(["Benchmark", "µs", "Baseline", "Baseline µs", "Speed-up"], rows)
+
+
+def loopback_table(run: runs.Run) -> str:
+    rows = []
+    for name, time in run.microseconds.items():
+        if "_loopback" in name:
+            plain = run.microseconds[re.sub(r"_loopback(_[xyz])?", "", name)]
+            rows.append([f"`{name}`", figure(time), f"{time / plain - 1:+.1%}"])
+    return table(["Benchmark", "µs", "Over the plain call"], rows)
+
+
+def ranks_table(one_rank: runs.Run, two_ranks: runs.Run) -> str:
+    rows = [
+        [f"`{name}`", figure(time), f"{one_rank.microseconds[name] / time:.0%}"]
+        for name, time in two_ranks.microseconds.items()
+    ]
+    return table(["Benchmark", "µs on two ranks", "Of one rank's speed"], rows)
+
+
+def scaling_row(
+    job: str, axes: int, time: float, packing: float, volume: float, messages: int, interior: float
+) -> list[str]:
+    transfer = volume / LINK_BYTES_PER_MICROSECOND + messages * MESSAGE_MICROSECONDS
+    total = time + packing + max(0.0, transfer - interior * time)
+    row = [job, str(8**axes), str(axes), f"{volume / 1e6:.1f}", str(messages), figure(transfer)]
+    return [*row, f"{interior:.2f}", f"{time / total:.0%}"]
+
+
+def scaling_table(run: runs.Run) -> str:
+    """The model of docs/mpi.md, for eight ranks along each of the last one, two or three axes."""
+    times = run.microseconds
+    rows = []
+    for axes, messages in enumerate((2, 8, 18), start=1):
+        loopbacks = [STEP.replace("step", f"step_loopback_{axis}") for axis in "zyx"[:axes]]
+        packing = sum(times[name] - times[STEP] for name in loopbacks)
+        interior = (254 / 256) ** axes * (0.5 if axes == 3 else 1)
+        volume = axes * 256**2 * 10 * 4
+        rows.append(scaling_row("fluid", axes, times[STEP], packing, volume, messages, interior))
+    for axes, messages in enumerate((2, 8, 26), start=1):
+        halo = 36**axes * 32 ** (4 - axes) - 32**4
+        one_axis = times[FORCE.replace("force", "force_loopback")] - times[FORCE]
+        packing = one_axis * halo / (4 * 32**3)
+        interior = (28 / 32) ** axes
+        rows.append(
+            scaling_row("force", axes, times[FORCE], packing, halo * 192, messages, interior)
+        )
+    return table(["Job", "GPUs", "Axes cut", "MB", "Messages", "c, µs", "i", "Efficiency"], rows)
 
 
 def draw_chart(run: runs.Run) -> None:
@@ -93,21 +158,29 @@ def draw_chart(run: runs.Run) -> None:
         panel.tick_params(labelsize=8)
         panel.set_title(title, loc="left", size=10)
     chart.suptitle(f"Speed-up over the code that Lamina replaces, on one {run.context['device']}")
-    chart.savefig(PAGE.parent / "img" / "speedups.png", dpi=90)
+    chart.savefig(DOCS / "img" / "speedups.png", dpi=90)
 
 
 def main() -> None:
     gpu = runs.load(runs.BASELINES / "h100.json")
     tables = {module: peer_table(gpu, module) for module in MODULES}
-    tables |= {"further": further_table(gpu), "host": host_table(runs.load(FIGURES / "host.json"))}
-    PAGE.write_text(
-        re.sub(
-            r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)",
-            lambda match: f"{match[1]}{tables[match[2]]}\n{match[3]}",
-            PAGE.read_text(),
-            flags=re.DOTALL,
+    host = runs.load(FIGURES / "host.json")
+    tables |= {
+        "further": further_table(gpu),
+        "host": host_table(host),
+        "loopback": loopback_table(gpu),
+        "ranks": ranks_table(host, runs.load(FIGURES / "host_two_ranks.json")),
+        "scaling": scaling_table(gpu),
+    }
+    for page in (DOCS / "performance.md", DOCS / "mpi.md"):
+        page.write_text(
+            re.sub(
+                r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)",
+                lambda match: f"{match[1]}\n{tables[match[2]]}\n\n{match[3]}",
+                page.read_text(),
+                flags=re.DOTALL,
+            )
         )
-    )
     draw_chart(gpu)
 
 

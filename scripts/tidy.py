@@ -1,4 +1,4 @@
-"""Run clang-tidy on every source of a build, one joined translation unit for each folder and module.
+"""Run clang-tidy on every source of a build, joining the files of each folder and module.
 
 Most of clang-tidy's time goes into Kokkos's headers, so joining files saves most of it. Files that
 are joined must not define the same name twice, even in an unnamed namespace.
