@@ -144,7 +144,7 @@ struct OrderedSumKernel {
     Value total = team_sum(team, scratch, thread_sum(terms, batch, thread, begin, end));
     if (chunks > 1) {
       if (thread == 0) partials[slot * chunks + chunk] = total;
-      if (!is_last_team(team, counters + slot, chunks)) return;
+      if (counters == nullptr || !is_last_team(team, counters + slot, chunks)) return;
       const PlainTerms<Partial, sizeof(Value) <= 16 ? 8 : 1> totals{{partials + slot * chunks}};
       total = team_sum(team, scratch, thread_sum(totals, batch, thread, 0, chunks));
     }
@@ -159,36 +159,52 @@ struct OrderedSumKernel {
   int slots;  // batches in this launch
   int chunks;
   Value* partials;
-  unsigned* counters;
+  unsigned* counters;  // null leaves the sum of the partials to the host
 };
+
+/// How `count` terms are cut into chunks. With Terms::row_length this fixes the order of addition.
+template <class Space, class Terms>
+struct Chunks {
+  static constexpr Index capacity = Workspace<Space>::partial_bytes / sizeof(typename Terms::Value);
+
+  Chunks(Index batches, Index terms) {
+    // Short arrays get enough chunks to fill a GPU; longer ones first make the trees a small cost.
+    const Index rows = ceil_div(terms, Terms::row_length);
+    const Index unit = Terms::min_chunk_rows * (rows * batches > 512 ? 2 : 1);
+    const Index wanted = std::max({Index{1}, std::min<Index>(16, rows * batches / 1024),
+                                   ceil_div(rows, std::min<Index>(32768, capacity))});
+    length = ceil_div(wanted, unit) * unit * Terms::row_length;
+    count = static_cast<int>(std::max<Index>(1, ceil_div(terms, length)));
+  }
+
+  Index length;
+  int count;
+};
+
+template <class Space, class Terms, class Store>
+void launch_chunks(const std::string& label, const Space& exec,
+                   const OrderedSumKernel<Space, Terms, Store>& kernel) {
+  using Kernel = OrderedSumKernel<Space, Terms, Store>;
+  const TeamShape shape{Index{kernel.slots} * kernel.chunks, Kernel::threads,
+                        scratch_bytes<typename Terms::Value>(Kernel::scratch_count)};
+  for_each_team<Kernel::threads>(label, exec, shape, kernel);
+}
 
 /// For each batch in [0, batches), sums `count` terms and calls store(batch, total) in the kernel.
 template <class Space, class Terms, class Store>
 void launch_ordered_sums(const std::string& label, const Space& exec,
                          const Workspace<Space>& workspace, Index batches, Index count,
                          const Terms& terms, const Store& store) {
-  using Kernel = OrderedSumKernel<Space, Terms, Store>;
-  using Value = typename Terms::Value;
-  constexpr Index capacity = Workspace<Space>::partial_bytes / sizeof(Value);
-  constexpr Index max_chunks = std::min<Index>(32768, capacity);
-  // Short arrays get enough chunks to fill a GPU; longer ones first make the trees a small cost.
-  const Index rows = ceil_div(count, Terms::row_length);
-  const Index unit = Terms::min_chunk_rows * (rows * batches > 512 ? 2 : 1);
-  const Index wanted =
-      std::max({Index{1}, std::min<Index>(16, rows * batches / 1024), ceil_div(rows, max_chunks)});
-  const Index chunk_rows = ceil_div(wanted, unit) * unit;
-  const auto chunks = static_cast<int>(std::max<Index>(1, ceil_div(rows, chunk_rows)));
+  const Chunks<Space, Terms> chunks(batches, count);
   const Index per_launch =
-      chunks == 1 ? Index{1} << 30 : std::min(capacity / chunks, Index{workspace.counter_count});
-
+      chunks.count == 1 ? Index{1} << 30
+                        : std::min(chunks.capacity / chunks.count, Index{workspace.counter_count});
   for (Index first = 0; first < batches; first += per_launch) {
     const auto slots = static_cast<int>(std::min(per_launch, batches - first));
-    const TeamShape shape{Index{slots} * chunks, Kernel::threads,
-                          scratch_bytes<Value>(Kernel::scratch_count)};
-    for_each_team<Kernel::threads>(
-        label, exec, shape,
-        Kernel{terms, store, count, chunk_rows * Terms::row_length, first, slots, chunks,
-               workspace.template partials<Value>(), workspace.counters()});
+    launch_chunks(label, exec,
+                  OrderedSumKernel<Space, Terms, Store>{
+                      terms, store, count, chunks.length, first, slots, chunks.count,
+                      workspace.template partials<typename Terms::Value>(), workspace.counters()});
   }
 }
 

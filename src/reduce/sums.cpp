@@ -13,17 +13,13 @@ template <bool IsDot, class Space, class T>
 void sum_vectors(const std::string& label, const Space& exec, const Destination& result,
                  const Strided<const T, 1>& x, const Strided<const T, 1>& y,
                  const Communicator& communicator) {
-  deliver_totals<accumulator_t<T>>(
-      label, exec, result, communicator, [&](const auto& workspace, const auto& store, Index) {
-        const auto launch = [&](const auto& terms) {
-          launch_ordered_sums(label, exec, workspace, 1, x.extent[0], terms, store);
-        };
-        if (is_dense<Space>(x.data, x.stride[0]) && is_dense<Space>(y.data, y.stride[0])) {
-          launch(VectorTerms<Space, T, IsDot, true>{x, y});
-        } else {
-          launch(VectorTerms<Space, T, IsDot, false>{x, y});
-        }
-      });
+  if (is_dense<Space>(x.data, x.stride[0]) && is_dense<Space>(y.data, y.stride[0])) {
+    deliver_sum(label, exec, result, communicator, x.extent[0],
+                VectorTerms<Space, T, IsDot, true>{x, y});
+  } else {
+    deliver_sum(label, exec, result, communicator, x.extent[0],
+                VectorTerms<Space, T, IsDot, false>{x, y});
+  }
 }
 
 }  // namespace

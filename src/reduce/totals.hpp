@@ -100,4 +100,34 @@ void deliver_totals(const std::string& label, const Space& exec, const Destinati
   }
 }
 
+/// Delivers the one total of `count` terms. If it is wanted on the host and there are few chunks,
+/// the host adds their totals itself, in the same order, which is sooner than a device's last team.
+template <class Space, class Terms>
+void deliver_sum(const std::string& label, const Space& exec, const Destination& result,
+                 const Communicator& communicator, Index count, const Terms& terms) {
+  using Sum = typename Terms::Value;
+  if constexpr (Backend<Space>::is_device) {
+    const Chunks<Space, Terms> chunks(1, count);
+    if (!result.is_view && communicator.size() == 1 && chunks.count > 1 &&
+        chunks.count <= plain_row_length) {
+      const Workspace<Space> workspace(exec);
+      Sum* partials = workspace.template results<Sum>();
+      launch_and_wait(label, exec, partials, chunks.count * sizeof(Sum), [&] {
+        launch_chunks(label, exec,
+                      OrderedSumKernel<Space, Terms, StoreTotals<Sum>>{
+                          terms, {}, count, chunks.length, 0, 1, chunks.count, partials, nullptr});
+      });
+      Sum row[plain_row_length] = {};
+      for (int i = 0; i < chunks.count; ++i) row[i] += partials[i];
+      const Sum total = tree_sum<plain_row_length>(row);
+      std::memcpy(result.data, &total, sizeof(total));
+      return;
+    }
+  }
+  deliver_totals<Sum>(label, exec, result, communicator,
+                      [&](const auto& workspace, const auto& store, Index) {
+                        launch_ordered_sums(label, exec, workspace, 1, count, terms, store);
+                      });
+}
+
 }  // namespace lamina::detail
