@@ -51,11 +51,23 @@ class Listening {
   tools::EventSet before_ = tools::get_callbacks();
 };
 
+struct Idle {
+  KOKKOS_FUNCTION void operator()(const Kokkos::TeamPolicy<Exec>::member_type& /*team*/) const {}
+};
+
+/// A host instance grows its team scratch the first time that a kernel needs more, and keeps it.
+void grow_team_scratch(const Exec& exec) {
+  Kokkos::TeamPolicy<Exec> policy(exec, 1, 1);
+  if (std::is_same_v<Exec, HostExec>) policy.set_scratch_size(1, Kokkos::PerTeam(1 << 20));
+  Kokkos::parallel_for(policy, Idle{});
+}
+
 }  // namespace
 
 Exec separate_instance() { return Kokkos::Experimental::partition_space(Exec(), 1)[0]; }
 
 Activity record(const Exec& exec, const std::function<void()>& call) {
+  grow_team_scratch(exec);
   Activity activity;
   recording = &activity;
   expected_instance = tools::device_id(exec);
