@@ -10,12 +10,28 @@
 
 namespace lamina::detail {
 
+// Hints are for devices only: adding one to a Serial team policy makes it forget its instance.
+
 /// Without this hint CUDA sends a functor of 512 bytes or more through one constant buffer that
 /// all instances share, and waits for its last user.
 template <class Policy>
 auto light_weight(const Policy& policy) {
-  return Kokkos::Experimental::require(policy,
-                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+  if constexpr (Backend<typename Policy::execution_space>::is_device) {
+    return Kokkos::Experimental::require(policy,
+                                         Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+  } else {
+    return policy;
+  }
+}
+
+/// Naming an occupancy makes Kokkos leave to the cache all memory that scratch does not need.
+template <class Policy>
+auto with_large_cache(const Policy& policy) {
+  if constexpr (Backend<typename Policy::execution_space>::is_device) {
+    return Kokkos::Experimental::prefer(policy, Kokkos::Experimental::DesiredOccupancy(100));
+  } else {
+    return policy;
+  }
 }
 
 /// Runs body(i) for i in [0, count). The bounds are those of Kokkos::LaunchBounds.

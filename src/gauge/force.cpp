@@ -19,11 +19,9 @@ void launch_force(const Space& exec, ForceArguments<Real, Space> arguments) {
   constexpr int most_threads = Backend<Space>::gauge_threads_with(Work::registers);
   int& workers = arguments.schedule.workers;
   workers = std::min(workers, most_threads / Sums::stride);
-  // Naming an occupancy makes Kokkos leave to the cache all memory that scratch does not need.
-  auto policy = Kokkos::Experimental::prefer(
+  auto policy = with_large_cache(
       light_weight(Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<most_threads, 1>>(
-          exec, ceil_div(arguments.region.packs, Sums::stride), Sums::stride * workers)),
-      Kokkos::Experimental::DesiredOccupancy(100));
+          exec, ceil_div(arguments.region.packs, Sums::stride), Sums::stride * workers)));
   policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes<typename Sums::Piece>(
                                  Sums::team_pieces(arguments.schedule.copies))));
   Kokkos::parallel_for(label, policy, ForceSweep<Real, Space, Work>{arguments});
