@@ -1,12 +1,15 @@
 """Run lamina_bench, save its results, and exit with 1 if a benchmark is slower than a baseline.
 
 A benchmark is slower if Google Benchmark's U test tells the two runs apart, its median has grown
-by more than 10%, and both hold again in each of two fresh runs.
+by more than 10%, and both hold again in each of three fresh runs. A machine's speed drifts, so
+those runs repeat the baseline's program too, if it was built here.
 """
 
 import argparse
+import hashlib
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,10 +19,11 @@ import runs
 
 COMPARE = "/usr/share/benchmark/compare.py"
 RESULTS = runs.ROOT / "build" / "bench"
+PROGRAMS = RESULTS / "programs"
 REPETITIONS = 7
 SIGNIFICANCE = 0.02
 NOISE = 0.10
-CONFIRMATIONS = 2
+CONFIRMATIONS = 3
 
 
 def build(tree: Path, preset: str) -> Path:
@@ -38,6 +42,19 @@ def build_commit(revision: str, preset: str) -> Path:
         git("clone", "--quiet", "--shared", "--no-checkout", str(runs.ROOT), str(tree))
     git("-C", str(tree), "checkout", "--quiet", "--detach", commit)
     return build(tree, preset)
+
+
+def keep(program: Path) -> str:
+    """Copy the program aside, under a name that later comparisons find in its results."""
+    name = hashlib.sha256(program.read_bytes()).hexdigest()[:16]
+    PROGRAMS.mkdir(exist_ok=True)
+    shutil.copy(program, PROGRAMS / name)
+    return name
+
+
+def kept_program(run: runs.Run) -> Path | None:
+    program = PROGRAMS / Path(run.context.get("program", "")).name
+    return program if program.is_file() else None
 
 
 def measure(program: Path, pattern: str, output: Path) -> runs.Run:
@@ -139,11 +156,13 @@ def main() -> int:
         raise RuntimeError(f"no benchmark matches --filter {options.filter}")
     baseline = baseline or saved_baseline(run.context["device"])
     before = runs.load(baseline) if baseline else None
+    if before and not baseline_program:
+        baseline_program = kept_program(before)
     flagged = confirmed_slower(baseline, latest, program, baseline_program) if baseline else set()
     print_table(run, before.microseconds if before else {}, flagged)
 
     saved = options.save or RESULTS / f"{run.context['commit']}-{run.context['date']}.json"
-    runs.save_compactly(latest, saved)
+    runs.save_compactly(latest, saved, program=keep(program))
     latest.unlink()
     print(f"\nSaved {saved}.")
     if before is None:

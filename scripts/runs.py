@@ -35,10 +35,10 @@ class Run:
         return f"{rate / self.copy_bandwidth:.0%}" if rate else "-"
 
 
-def save_compactly(source: Path, target: Path) -> None:
+def save_compactly(source: Path, target: Path, **more_context: str) -> None:
     """Keep what comparisons need, one repetition to a line, and nothing that names the machine."""
     document = json.loads(source.read_text())
-    context = {key: document["context"][key] for key in CONTEXT}
+    context = {key: document["context"][key] for key in CONTEXT} | more_context
     entries = [
         json.dumps(
             {
