@@ -2,7 +2,7 @@
 
 A benchmark is slower if Google Benchmark's U test tells the two runs apart, its median has grown
 by more than 10%, and both hold again in each of three fresh runs. A machine's speed drifts, so
-those runs repeat the baseline's program too, if it was built here.
+the baseline's program is timed afresh beside each run, if it was built here.
 """
 
 import argparse
@@ -142,22 +142,20 @@ def main() -> int:
     options = parse_options()
     RESULTS.mkdir(parents=True, exist_ok=True)
     baseline: Path | None = options.baseline
-    if baseline:
-        runs.load(baseline)  # fail before the long run, not after it
+    baseline_program = kept_program(runs.load(baseline)) if baseline else None
     program = build(runs.ROOT, options.preset)
-    baseline_program = build_commit(options.commit, options.preset) if options.commit else None
-    if baseline_program:
-        baseline = RESULTS / "other-commit.json"
-        measure(baseline_program, options.filter, baseline)
+    if options.commit:
+        baseline_program = build_commit(options.commit, options.preset)
 
     latest = RESULTS / "latest.json"
     run = measure(program, options.filter, latest)
     if len(run.microseconds) == 1 and not re.search(options.filter, next(iter(run.microseconds))):
         raise RuntimeError(f"no benchmark matches --filter {options.filter}")
+    if baseline_program:
+        baseline = RESULTS / "baseline-again.json"
+        measure(baseline_program, options.filter, baseline)
     baseline = baseline or saved_baseline(run.context["device"])
     before = runs.load(baseline) if baseline else None
-    if before and not baseline_program:
-        baseline_program = kept_program(before)
     flagged = confirmed_slower(baseline, latest, program, baseline_program) if baseline else set()
     print_table(run, before.microseconds if before else {}, flagged)
 
