@@ -106,7 +106,7 @@ struct Melt {
         KOKKOS_LAMBDA(Index j, Kokkos::complex<double> & sum) {
           const double theta =
               along[0] * rows(j, 0) + along[1] * rows(j, 1) + along[2] * rows(j, 2) + phase;
-          sum += Kokkos::polar(1.0 - 2 * type_of(j), theta);
+          sum += (1.0 - 2 * type_of(j)) * Kokkos::polar(1.0, theta);
         },
         total);
     return total;
