@@ -24,7 +24,9 @@ std::uint32_t rotated_words(const char* bytes, std::int64_t position, ByteOrder 
     }
     return table;
   }();
-  const std::uint32_t* const rotation = &rotations[position * milc_words % Period];
+  // Unsigned: a damaged site list leaves a negative position, and the file is refused afterwards.
+  const auto first_word = static_cast<std::uint64_t>(position) * milc_words;
+  const std::uint32_t* const rotation = &rotations[first_word % Period];
   std::uint32_t sum = 0;
   for (int i = 0; i < milc_words; ++i) {
     const std::uint32_t value = word(bytes, i, order);
