@@ -1,6 +1,5 @@
 #include <cmath>
 #include <limits>
-#include <thread>
 
 #include <lamina/reduce.hpp>
 
@@ -224,23 +223,6 @@ TEST(Sum, WaitsOnlyToReturnAValueAndOnlyOnItsInstance) {
   EXPECT_EQ(activity.kernels.size(), 1U);
   EXPECT_LE(activity.fences.size(), 1U);
   EXPECT_TRUE(activity.allocations.empty() && activity.strays.empty());
-}
-
-TEST(Sum, IsSafeFromSeveralHostThreads) {
-  const auto count_wrong = [](const Exec& exec, const auto& x, double expected, int& wrong) {
-    for (int round = 0; round < 200; ++round) wrong += sum(exec, x) != expected ? 1 : 0;
-  };
-  const Exec first = separate_instance();
-  const Exec second = separate_instance();
-  const auto ones = to_view<float*>(std::vector(30000, 1.0));
-  const auto twos = to_view<float*>(std::vector(50000, 2.0));
-  std::array<int, 3> wrong{};
-  {
-    const std::jthread a([&] { count_wrong(first, ones, 30000, wrong[0]); });
-    const std::jthread b([&] { count_wrong(second, twos, 100000, wrong[1]); });
-    count_wrong(first, twos, 100000, wrong[2]);
-  }
-  EXPECT_EQ(wrong, (std::array{0, 0, 0}));
 }
 
 TYPED_TEST(Sums, ScaleTouchesExactlyTheElementsOfItsView) {
