@@ -5,6 +5,8 @@
 
 #include <lamina/core/error.hpp>
 
+#include "core/agreement.hpp"
+
 namespace lamina {
 namespace {
 
@@ -99,9 +101,9 @@ Decomposition<Dimensions>::Decomposition(std::string_view function, const Point&
       is_exchanged_[axis] = true;
     }
   });
-  detail::require_same_on_all_ranks(communicator_, function, "size", size_);
-  detail::require_same_on_all_ranks(communicator_, function, "distribution.grid", grid_);
-  detail::require_same_on_all_ranks(communicator_, function, "the axes with a halo", is_exchanged_);
+  require_same(communicator_, function, detail::Setting{"size", size_},
+               detail::Setting{"distribution.grid", grid_},
+               detail::Setting{"the axes with a halo", is_exchanged_});
   place_ = place_of(communicator_.rank());
 }
 

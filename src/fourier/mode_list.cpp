@@ -1,9 +1,8 @@
 #include <lamina/fourier/detail/mode_list.hpp>
 
-#include <zlib.h>
-
 #include <cmath>
 
+#include "core/agreement.hpp"
 #include "device_array.hpp"
 #include "mode_sums.hpp"
 
@@ -37,12 +36,6 @@ void require_finite(const char* function, const char* argument, const Rows& rows
   }
 }
 
-unsigned long add_to_checksum(unsigned long checksum, const std::vector<double>& values) {
-  if (values.empty()) return checksum;
-  return crc32_z(checksum, reinterpret_cast<const Bytef*>(values.data()),
-                 values.size() * sizeof(double));
-}
-
 }  // namespace
 
 ModeList checked_modes(const char* function, const Rows& vectors, const Rows& phases,
@@ -58,13 +51,9 @@ ModeList checked_modes(const char* function, const Rows& vectors, const Rows& ph
     require_finite(function, "phases", phases);
   });
   if (communicator.size() > 1) {
-    const auto checksum = static_cast<Index>(add_to_checksum(
-        add_to_checksum(vectors.are_integers ? 1 : 0, vectors.values), phases.values));
-    const auto all = communicator.gather(std::array<Index, 2>{count, checksum});
-    for (std::size_t rank = 1; rank < all.size(); ++rank) {
-      require(all[rank] == all[0], function, "vectors.size()", all[rank][0], "the modes of rank ",
-              rank, " differ from the ", all[0][0], " of rank 0");
-    }
+    require_same(communicator, function, Setting{"vectors.size()", count},
+                 Setting{"vectors", Digest().add(vectors.are_integers).add(vectors.values)},
+                 Setting{"phases", Digest().add(phases.values)});
   }
   ModeList modes{std::vector<Vector>(count), phases.values, vectors.are_integers};
   for (Index i = 0; i < 3 * count; ++i) modes.vectors[i / 3][i % 3] = vectors.values[i];

@@ -4,6 +4,7 @@
 
 #include <lamina/fourier/potentials.hpp>
 
+#include "core/agreement.hpp"
 #include "force_sweep.hpp"
 #include "mode_sums.hpp"
 #include "reduce/ordered_sum.hpp"
@@ -194,20 +195,23 @@ struct Plan<Real, Space>::State {
         particles);
   }
 
-  /// Throws on all ranks if `check` throws on any, or if they ask for different virials.
+  /// Throws on all ranks if `check` throws on any, or if their boxes or further `settings` differ.
+  template <class Check, class... Settings>
+  void agree(const char* function, const Check& check, const Settings&... settings) const {
+    communicator.agree(check);
+    require_same(communicator, function, detail::Setting{"box", box.cell()}, settings...);
+  }
+
   template <class Check>
   void agree_on_forces(const char* function, const Output& outputs, const Input& particles,
                        const Check& check) const {
-    const Index asked = (outputs.has_virial ? 1 : 0) +
-                        (outputs.has_full_virials || outputs.has_upper_virials ? 2 : 0);
-    const Index asked_by_all = communicator.sum(asked);
-    communicator.agree([&] {
+    const auto check_all = [&] {
       detail::check_outputs(function, outputs, particles);
-      detail::require(asked * communicator.size() == asked_by_all, function, "virial",
-                      outputs.has_virial ? "given" : "omitted",
-                      "all ranks must ask for the same virials");
       check();
-    });
+    };
+    agree(function, check_all, detail::Setting{"whether virial is given", outputs.has_virial},
+          detail::Setting{"whether particle_virials is given",
+                          outputs.has_full_virials || outputs.has_upper_virials});
   }
 
   detail::ModeList modes;
@@ -227,10 +231,8 @@ template <class Real, class Space>
 Plan<Real, Space>::Plan(const detail::ModeList& modes, const Space& exec, const Box& box,
                         Normalization normalization, const Communicator& communicator)
     : state_(std::make_unique<State>(exec, modes, box, normalization, communicator)) {
-  const char* function = "lamina::fourier::Plan";
-  detail::require_same_on_all_ranks(communicator, function, "box", box.cell());
-  detail::require_same_on_all_ranks(communicator, function, "normalization",
-                                    static_cast<int>(normalization));
+  require_same(communicator, "lamina::fourier::Plan", detail::Setting{"box", box.cell()},
+               detail::Setting{"normalization", normalization});
 }
 
 template <class Real, class Space>
@@ -270,7 +272,7 @@ template <class Real, class Space>
 void Plan<Real, Space>::sum_modes(const Space& exec, const detail::Strided<Complex, 1>& rho,
                                   const Input& particles) {
   const char* function = "lamina::fourier::Plan::modes";
-  state_->communicator.agree([&] {
+  state_->agree(function, [&] {
     detail::check_particles(function, particles);
     state_->check_length(function, "rho.extent(0)", rho.extent[0]);
     detail::require_allocated(function, "rho", rho);
@@ -282,7 +284,7 @@ template <class Real, class Space>
 void Plan<Real, Space>::measure(const Space& exec, Real* s, const detail::Strided<Complex, 1>* rho,
                                 const Input& particles) {
   const char* function = "lamina::fourier::Plan::order_parameter";
-  state_->communicator.agree([&] {
+  state_->agree(function, [&] {
     detail::check_particles(function, particles);
     detail::require_allocated(function, "s", s);
     if (rho == nullptr) return;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/agreement.hpp"
 #include "mode_sums.hpp"
 
 namespace lamina::fourier {
@@ -133,8 +134,8 @@ inline void check_options(const Box& box, const StructureFactorOptions& options,
                           const Communicator& communicator) {
   const char* function = "lamina::fourier::StructureFactor";
   constexpr int most_types = 256;
-  require_same_on_all_ranks(communicator, function, "box", box.cell());
-  require_same_on_all_ranks(communicator, function, "partial_types", options.partial_types);
+  require_same(communicator, function, Setting{"box", box.cell()},
+               Setting{"partial_types", options.partial_types});
   communicator.agree([&] {
     const std::vector<double>& edges = options.shell_edges;
     require(options.partial_types >= 0 && options.partial_types <= most_types, function,
@@ -221,13 +222,14 @@ template <class Real, class Space>
 void StructureFactor<Real, Space>::add(const Space& exec,
                                        const detail::ParticleData<Real>& particles) {
   State& state = *state_;
+  const char* function = "lamina::fourier::StructureFactor::add_frame";
   state.communicator.agree([&] {
-    const char* function = "lamina::fourier::StructureFactor::add_frame";
     const Index amplitudes = particles.amplitudes.extent[0];
     detail::check_particles(function, particles);
     detail::require(state.types == 0 || amplitudes == state.types, function, "amplitudes.extent(0)",
                     amplitudes, "must equal partial_types, ", state.types);
   });
+  require_same(state.communicator, function, detail::Setting{"box", state.box.cell()});
   const Index modes = std::ssize(state.modes.vectors);
   for (int type = 0; type < std::max(state.types, 1); ++type) {
     state.sums.sum(exec, {state.rho.data() + 2 * modes * type, {}},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/agreement.hpp"
 #include "gauge/force_tasks.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
@@ -53,6 +54,8 @@ class Force<Real, Space>::Plan {
 
   Plan(const Space& exec, const Lattice& lattice, const PathTable& table)
       : lattice_(lattice), plan_(detail::plan_force(table)) {
+    require_same(lattice.communicator(), "lamina::gauge::Force",
+                 detail::Setting{"table", detail::digest_of(plan_)});
     std::vector<detail::LineCoefficients> lines;
     for (const auto& pair : plan_.pairs) {
       for (const auto& line : pair.lines) {
@@ -80,8 +83,6 @@ class Force<Real, Space>::Plan {
     for (int axis = 0; axis < 4; ++axis) {
       if (lattice.decomposition().is_exchanged(axis)) reach_ = std::max(reach_, plan_.reach[axis]);
     }
-    detail::require_same_on_all_ranks(lattice.communicator(), "lamina::gauge::Force",
-                                      "the table's reach", reach_);
     regions_ =
         detail::regions_of(detail::Block(lattice), reach_, Backend::template gauge_lanes<Real>);
     tasks_ = detail::upload("lamina::gauge::force_tasks", exec, tasks);
@@ -109,6 +110,8 @@ class Force<Real, Space>::Plan {
                       "must be finite");
       check_more();
     });
+    require_same(lattice_.communicator(), function, detail::Setting{"eb3", eb3},
+                 detail::Setting{"mu", mu});
     auto& field = links.field();
     if (field.anisotropy != anisotropy_) weigh(exec, field.anisotropy);
     field.start_exchange(exec, reach_);

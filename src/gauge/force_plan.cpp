@@ -98,4 +98,13 @@ ForcePlan plan_force(const PathTable& table) {
   return plan;
 }
 
+Digest digest_of(const ForcePlan& plan) {
+  Digest digest;
+  for (const PlannedPair& pair : plan.pairs) {
+    digest.add(pair.ends);
+    for (const PlannedLine& line : pair.lines) digest.add(line.steps).add(line.coefficients);
+  }
+  return digest;
+}
+
 }  // namespace lamina::gauge::detail

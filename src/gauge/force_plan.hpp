@@ -8,8 +8,12 @@
 // All loops of a pair share their two end links, and one line serves both of these links.
 
 #include <array>
-#include <lamina/gauge/paths.hpp>
 #include <vector>
+
+#include <lamina/gauge/detail/namespace.hpp>
+#include <lamina/gauge/paths.hpp>
+
+#include "core/agreement.hpp"
 
 namespace lamina::gauge::detail {
 
@@ -32,5 +36,7 @@ struct ForcePlan {
 };
 
 ForcePlan plan_force(const PathTable& table);
+
+Digest digest_of(const ForcePlan& plan);
 
 }  // namespace lamina::gauge::detail

@@ -1,4 +1,5 @@
 #include "gauge/link_field.hpp"
+#include "core/agreement.hpp"
 
 #include <utility>
 
@@ -146,8 +147,8 @@ LinkField<Real, Space>::LinkField(const Space& exec, const Lattice& sites, Stora
       block(sites),
       storage(reals),
       excess_distance(Kokkos::view_alloc(exec, "lamina::gauge::excess_distance")) {
-  require_same_on_all_ranks(lattice.communicator(), "lamina::gauge::Links", "storage",
-                            storage == Storage::reals18 ? 18 : 12);
+  require_same(lattice.communicator(), "lamina::gauge::Links",
+               Setting{"storage", storage == Storage::reals18 ? 18 : 12});
   allocate_links(exec, initial_halo_depth);
 }
 

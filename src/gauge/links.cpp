@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/agreement.hpp"
 #include "gauge/export.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
@@ -85,8 +86,9 @@ double Links<Real, Space>::anisotropy() const {
 
 template <class Real, class Space>
 void Links<Real, Space>::set_anisotropy(double anisotropy) {
-  lattice().communicator().agree(
-      [&] { require_anisotropy<Real>("lamina::gauge::Links::set_anisotropy", anisotropy); });
+  constexpr const char* function = "lamina::gauge::Links::set_anisotropy";
+  lattice().communicator().agree([&] { require_anisotropy<Real>(function, anisotropy); });
+  require_same(lattice().communicator(), function, detail::Setting{"anisotropy", anisotropy});
   field_->anisotropy = anisotropy;
 }
 
@@ -95,6 +97,10 @@ void Links<Real, Space>::import_field(const Space& exec,
                                       const detail::CallerField<const Real>& from,
                                       const Convention& convention, Projection projection) {
   const auto layout = link_layout(lattice(), from, convention, false);
+  if (!layout.is_run) {
+    require_same(lattice().communicator(), from.function,
+                 detail::Setting{"convention.anisotropy", convention.anisotropy});
+  }
   const auto sweep = [&](bool writes) {
     const auto& excess = field_->excess_distance;
     detail::for_each("lamina::gauge::import_links", exec, layout.links(),
@@ -122,8 +128,7 @@ void Links<Real, Space>::import_field(const Space& exec,
 template <class Real, class Space>
 void Links<Real, Space>::finish_import(const Space& exec) {
   constexpr const char* function = "lamina::gauge::Links::finish_import";
-  detail::require_same_on_all_ranks(lattice().communicator(), function, "anisotropy()",
-                                    anisotropy());
+  require_same(lattice().communicator(), function, detail::Setting{"anisotropy()", anisotropy()});
   double& own_runs = field_->distance_of_finished_runs;
   own_runs = std::exchange(field_->distance_of_runs, {}).value_or(is_unitary() ? 0 : own_runs);
   field_->is_unitary = false;

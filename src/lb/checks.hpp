@@ -7,7 +7,6 @@
 #include <limits>
 #include <string_view>
 
-#include <lamina/core/communicator.hpp>
 #include <lamina/core/detail/strided.hpp>
 #include <lamina/lb/fields.hpp>
 
@@ -59,32 +58,6 @@ void check_images(std::string_view function, const Images& images, const Strided
   check_axes(function, images.flow, images.gradient);
   require(quantity != Quantity::velocity || field.extent[3] == 3, function, "velocity.extents",
           field.extent, "must end in 3 components");
-}
-
-struct Setting {
-  template <class Number>
-  Setting(std::string_view argument, Number number)
-      : name(argument), value(static_cast<double>(number)) {}
-
-  std::string_view name;
-  double value;
-};
-
-/// Collective. Refuses settings that differ between ranks: they would give wrong results, or
-/// messages that nobody receives.
-template <std::size_t Count>
-void require_same(std::string_view function, const Communicator& ranks,
-                  const Setting (&settings)[Count]) {
-  if (ranks.size() == 1) return;
-  std::array<double, Count> own{};
-  for (std::size_t k = 0; k < Count; ++k) own[k] = settings[k].value;
-  const auto all = ranks.gather(own);
-  for (std::size_t rank = 1; rank < all.size(); ++rank) {
-    for (std::size_t k = 0; k < Count; ++k) {
-      require(all[rank][k] == all[0][k], function, settings[k].name, all[rank][k], "on rank ", rank,
-              " differs from rank 0's ", all[0][k]);
-    }
-  }
 }
 
 /// The extents of a field without its ghost layers.

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/agreement.hpp"
 #include "lb/solver.hpp"
 
 namespace lamina::lb {
@@ -41,21 +42,16 @@ Motion motion_at(std::string_view function, const Shear& shear, Index time) {
 }
 
 void require_same_state(std::string_view function, const Communicator& ranks, const State& state) {
-  require_same(function, ranks,
-               {{"step", state.step},
-                {"offset", state.offset},
-                {"seed (upper half)", state.seed >> 32},
-                {"seed (lower half)", state.seed & 0xFFFFFFFFU},
-                {"shear_start", state.shear_start},
-                {"density", state.density}});
+  require_same(ranks, function, Setting{"step", state.step}, Setting{"offset", state.offset},
+               Setting{"seed", state.seed}, Setting{"shear_start", state.shear_start},
+               Setting{"density", state.density});
 }
 
 template <class Real>
 void agree_on_force(std::string_view function, const Communicator& ranks,
                     const std::array<double, 3>& force) {
   ranks.agree([&] { check_force<Real>(function, force); });
-  require_same(function, ranks,
-               {{"force[0]", force[0]}, {"force[1]", force[1]}, {"force[2]", force[2]}});
+  require_same(ranks, function, Setting{"force", force});
 }
 
 /// Collective: a View that does not cover its rank's block is refused on all ranks.
@@ -123,13 +119,10 @@ Fluid<Real, Space>::Fluid(const Space& exec, const Size& size, const Parameters&
   });
   require_same_state(function, ranks,
                      State{0, parameters.offset, parameters.seed, 0, parameters.density});
-  require_same(function, ranks,
-               {{"viscosity", parameters.viscosity},
-                {"shear velocity", motion.velocity},
-                {"flow", static_cast<int>(parameters.flow)},
-                {"gradient", static_cast<int>(parameters.gradient)},
-                {"kT", parameters.kT},
-                {"storage", static_cast<int>(parameters.storage)}});
+  require_same(ranks, function, Setting{"viscosity", parameters.viscosity},
+               Setting{"shear velocity", motion.velocity}, Setting{"flow", parameters.flow},
+               Setting{"gradient", parameters.gradient}, Setting{"kT", parameters.kT},
+               Setting{"storage", parameters.storage});
   agree_on_force<Real>(function, ranks, parameters.force);
   const Geometry geometry(function, size, parameters.flow, parameters.gradient, distribution,
                           Backend<Space>::template lb_thread_nodes<Real>);
@@ -169,8 +162,8 @@ void Fluid<Real, Space>::step(const Space& exec, Index count) {
         last = motions[k];
       }
     });
-    require_same(function, ranks,
-                 {{"count", count}, {"offset", offsets[steps]}, {"shear velocity", last.velocity}});
+    require_same(ranks, function, Setting{"count", count}, Setting{"offset", offsets[steps]},
+                 Setting{"shear velocity", last.velocity});
     for (Index k = 0; k < steps; ++k) {
       stream_and_collide(exec, *solver_, motions[k].velocity);
       now.offset = offsets[k + 1];
@@ -188,7 +181,7 @@ void Fluid<Real, Space>::set_shear(Shear shear) {
   const Communicator& ranks = solver_->geometry.ranks.communicator();
   Motion motion;
   ranks.agree([&] { motion = motion_at(function, shear, 0); });
-  require_same(function, ranks, {{"shear velocity", motion.velocity}});
+  require_same(ranks, function, Setting{"shear velocity", motion.velocity});
   solver_->motion = motion;
   solver_->parameters.shear = std::move(shear);
   solver_->state.shear_start = solver_->state.step;
@@ -270,7 +263,7 @@ std::vector<PlaneAverage> Fluid<Real, Space>::plane_averages(const Space& exec, 
   constexpr std::string_view function = "lamina::lb::Fluid::plane_averages";
   const Communicator& ranks = solver_->geometry.ranks.communicator();
   ranks.agree([&] { check_axis(function, "axis", axis); });
-  require_same(function, ranks, {{"axis", static_cast<int>(axis)}});
+  require_same(ranks, function, Setting{"axis", axis});
   const Frame& frame = solver_->geometry.frame;
   const int normal = frame.of_caller(axis);
   const std::vector<double> own = sum_planes(exec, *solver_, normal);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/agreement.hpp"
 #include "core/exchange.hpp"
 #include "lb/checks.hpp"
 #include "lb/frame.hpp"
@@ -127,7 +128,7 @@ Decomposition<3> decompose_with_ghosts(const Size& size, int layers,
     require(layers >= 1 && layers <= std::ranges::min(size), function, "ghost_layers", layers,
             "must be at least 1, and at most the smallest extent of size = ", size);
   });
-  require_same(function, distribution.communicator, {{"ghost_layers", layers}});
+  require_same(distribution.communicator, function, Setting{"ghost_layers", layers});
   Decomposition<3> ranks(function, size, distribution, {.min_extent = layers});
   require(volume(ranks.block_at({}).extent) <= max_nodes, function, "size", size,
           "gives a rank 2^31 nodes or more");
@@ -235,12 +236,10 @@ void GhostExchange<Real, Space>::fill(const Space& exec, const detail::Strided<R
             " with its ghost layers, and at most 19 components");
   });
   const Frame frame = Frame::of(images.flow, images.gradient);
-  require_same(function, ranks,
-               {{"offset", images.offset},
-                {"shear_velocity", is_velocity ? images.shear_velocity : 0},
-                {"flow", frame.axis[0]},
-                {"gradient", frame.axis[1]},
-                {"components", field.extent[3]}});
+  require_same(ranks, function, Setting{"offset", images.offset},
+               Setting{"shear_velocity", is_velocity ? images.shear_velocity : 0},
+               Setting{"flow", frame.axis[0]}, Setting{"gradient", frame.axis[1]},
+               Setting{"components", field.extent[3]});
   if (ranks.size() == 1) return detail::fill_ghosts<Real>(exec, field, images, quantity);
 
   std::array<bool, 3> done{};

@@ -2,6 +2,7 @@
 
 #include <lamina/core/error.hpp>
 
+#include "core/agreement.hpp"
 #include "core/allocated.hpp"
 #include "reduce/terms.hpp"
 #include "reduce/totals.hpp"
@@ -60,7 +61,7 @@ void Sums<Space, T>::sum_columns(const Space& exec, const Destination& result,
     if (result.count > 0) require_allocated("lamina::sum_columns", "result", result.data);
     require_allocated("lamina::sum_columns", "x", x);
   });
-  require_same_on_all_ranks(communicator, "lamina::sum_columns", count_name, result.count);
+  require_same(communicator, "lamina::sum_columns", Setting{count_name, result.count});
   deliver_totals<accumulator_t<T>>(
       label, exec, result, communicator,
       [&](const auto& workspace, const auto& store, Index first) {

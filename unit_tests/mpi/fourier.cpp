@@ -89,5 +89,30 @@ TEST(FourierRanks, AnErrorOnOneRankIsThrownOnAll) {
   EXPECT_TRUE(refuses([&] { plan.forces(Exec(), outputs, good.particles(), 1); }, {"virial"}));
 }
 
+TEST(FourierRanks, ABoxThatOnlyOneRankChangedIsRefused) {
+  if (world().size() == 1) GTEST_SKIP() << "one rank agrees with itself";
+  const System system = random_system(10, 4);
+  const Arrays<double> arrays(system);
+  const auto particles = arrays.particles();
+  auto plan = plan_for<double>(system, world());
+  auto structure = structure_factor_for<double>(system, {}, world());
+  if (world().rank() == 1) {
+    plan.set_box(Box(5, 5, 2));
+    structure.set_box(Exec(), Box(5, 5, 2));
+  }
+  const std::function<void()> calls[] = {
+      [&] { plan.modes(Exec(), arrays.rho, particles); },
+      [&] { plan.order_parameter(Exec(), arrays.s, particles); },
+      [&] { plan.forces(Exec(), arrays.forces, particles, 1); },
+      [&] { plan.mode_forces(Exec(), arrays.forces, particles, arrays.rho); },
+      [&] {
+        plan.biased_step(Exec(), arrays.forces, arrays.s, particles, HarmonicUmbrella{1, 1});
+      },
+      [&] { structure.add_frame(Exec(), particles); }};
+  for (const auto& call : calls) EXPECT_TRUE(refuses(call, {"box = ((5, 0, 0)", "rank 1 differs"}));
+  EXPECT_EQ(numbers(arrays.forces).front(), arrays.poison);
+  EXPECT_EQ(structure.frames(), 0);
+}
+
 }  // namespace
 }  // namespace lamina::test::fourier

@@ -138,9 +138,22 @@ TEST(DistributedGaugeForce, RefusesRanksThatWouldPartWays) {
   const gauge::Lattice lattice({4, 4, 4, 4}, world());
   const auto storage = is_first ? gauge::Storage::reals12 : gauge::Storage::reals18;
   EXPECT_TRUE(refuses([&] { gauge::Links<float>(Exec(), lattice, storage); }, {"storage = 18"}));
-  const auto action = is_first ? gauge::wilson() : gauge::iwasaki();
-  EXPECT_TRUE(refuses([&] { gauge::Force<float>(Exec(), lattice, action); }, {"reach = 2"}));
+  for (const auto& other : {gauge::wilson(), gauge::dbw2()}) {
+    const auto action = is_first ? other : gauge::iwasaki();
+    EXPECT_TRUE(
+        refuses([&] { gauge::Force<float>(Exec(), lattice, action); }, {"table", "differs"}));
+  }
   gauge::Links<float> links(Exec(), lattice);
+  gauge::Momenta<float> momenta(Exec(), lattice);
+  gauge::Force<float> force(Exec(), lattice, gauge::wilson());
+  const int own = is_first ? 1 : 2;
+  EXPECT_TRUE(refuses([&] { force.update(Exec(), momenta, links, own); }, {"eb3 = 2"}));
+  EXPECT_TRUE(refuses([&] { force.update(Exec(), momenta, links, 1, own); }, {"mu = 2"}));
+  EXPECT_TRUE(refuses([&] { links.set_anisotropy(own); }, {"anisotropy = 2"}));
+  const auto array = to_view<float*>(milc_array(links));
+  EXPECT_TRUE(refuses([&] { links.import_milc(Exec(), array, {.anisotropy = 1.0 * own}); },
+                      {"anisotropy = 2"}));
+  EXPECT_EQ(links.anisotropy(), 1);
   const Kokkos::View<float*****> run("run", 1, 4, 3, 3, 2);
   if (is_first) links.import_sites(Exec(), run, 0, {.anisotropy = 2});
   EXPECT_TRUE(refuses([&] { links.finish_import(Exec()); }, {"anisotropy() = 1", "differs"}));

@@ -150,9 +150,46 @@ TEST_F(GaugeChain, ABadArgumentOnOneRankIsThrownOnAll) {
   EXPECT_TRUE(refuses([&] { gauge::update_links(exec, links, momenta, step); }, {"epsilon = nan"}));
   EXPECT_TRUE(refuses([&] { hmc.integrate(exec, links, momenta, step); }, {"length = nan"}));
   EXPECT_TRUE(refuses([&] { flow.step(exec, links, step); }, {"epsilon = nan"}));
+  EXPECT_TRUE(
+      refuses([&] { gauge::action_value(exec, links, gauge::wilson(), step); }, {"beta = nan"}));
   if (world().size() == 1) return;
-  EXPECT_TRUE(refuses([&] { flow.step(exec, links, 0.1, is_last ? 2 : 1); }, {"steps = 2"}));
-  EXPECT_TRUE(refuses([&] { hmc.trajectory(exec, links, is_last ? 2 : 1); }, {"number = 2"}));
+  const int own = is_last ? 2 : 1;
+  EXPECT_TRUE(refuses([&] { flow.step(exec, links, 0.1, own); }, {"steps = 2"}));
+  EXPECT_TRUE(refuses([&] { hmc.trajectory(exec, links, own); }, {"number = 2"}));
+  EXPECT_TRUE(refuses([&] { gauge::update_links(exec, links, momenta, own); }, {"epsilon = 2"}));
+  EXPECT_TRUE(refuses([&] { gauge::polyakov_loop(exec, links, own); }, {"axis = 2"}));
+  EXPECT_TRUE(
+      refuses([&] { gauge::action_value(exec, links, gauge::wilson(), own); }, {"beta = 2"}));
+  const auto action = is_last ? gauge::iwasaki() : gauge::dbw2();
+  EXPECT_TRUE(refuses([&] { gauge::action_value(exec, links, action, 1); }, {"action", "differs"}));
+}
+
+TEST_F(GaugeChain, RanksThatDisagreeAboutAFileLeaveItWhole) {
+  if (world().size() == 1) GTEST_SKIP() << "one rank agrees with itself";
+  const bool is_last = world().rank() == world().size() - 1;
+  const ScratchFolder folder(world());
+  const Links links = hot(world());
+  gauge::write(exec, folder.path(), links);
+  for (const gauge::Encoding& other : {gauge::Encoding{.precision = 32},
+                                       {.rows = 2},
+                                       {.byte_order = gauge::ByteOrder::little},
+                                       {.format = gauge::Format::ildg}}) {
+    const auto encoding = is_last ? other : gauge::Encoding{};
+    ASSERT_TRUE(refuses([&] { gauge::write(exec, folder.path(), links, encoding); },
+                        {"encoding.", "differs"}));
+  }
+  const auto read = [&](const std::string& path, const gauge::ReadOptions& options) {
+    return gauge::read<double>(exec, path, options, world());
+  };
+  EXPECT_EQ(milc_array(read(folder.path(), {})), milc_array(links));
+
+  EXPECT_TRUE(refuses([&] { read(folder.path(), {.verify = is_last}); }, {"verify", "differs"}));
+  const auto projection = is_last ? gauge::Projection::reunitarize : gauge::Projection::none;
+  EXPECT_TRUE(
+      refuses([&] { read(folder.path(), {.projection = projection}); }, {"projection", "differs"}));
+  gauge::write(exec, folder.path("other"), links, {.format = gauge::Format::ildg});
+  EXPECT_TRUE(refuses([&] { read(is_last ? folder.path("other") : folder.path(), {}); },
+                      {"header", "differs"}));
 }
 
 }  // namespace

@@ -69,22 +69,6 @@ class Communicator {
   int size_ = 1;
 };
 
-namespace detail {
-
-/// Collective: throws on every rank unless all pass the same plain value.
-template <class T>
-void require_same_on_all_ranks(const Communicator& communicator, std::string_view function,
-                               std::string_view argument, const T& value) {
-  if (communicator.size() == 1) return;
-  const std::vector<T> all = communicator.gather(value);
-  for (std::size_t rank = 1; rank < all.size(); ++rank) {
-    require(all[rank] == all[0], function, argument, all[rank], "on rank ", rank,
-            " differs from rank 0's ", all[0]);
-  }
-}
-
-}  // namespace detail
-
 /// How a grid is spread over ranks. A bare Communicator converts to one.
 struct Distribution {
   Distribution(Communicator ranks = {}, std::vector<int> ranks_per_axis = {},

@@ -3,6 +3,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <string_view>
+#include <type_traits>
 
 namespace lamina {
 
@@ -14,11 +15,13 @@ class Error : public std::runtime_error {
 
 namespace detail {
 
-/// Prints anything that streams, and a range of such things as "(a, b, c)".
+/// Prints anything that streams, an enumerator as its number, and a range as "(a, b, c)".
 template <class T>
 void print(std::ostream& out, const T& value) {
   if constexpr (requires { out << value; }) {
     out << value;
+  } else if constexpr (std::is_enum_v<T>) {
+    out << static_cast<int>(value);
   } else {
     const char* separator = "";
     out << '(';

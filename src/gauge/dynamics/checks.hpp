@@ -4,17 +4,6 @@
 
 namespace lamina::gauge::detail {
 
-/// Throws on all ranks unless they hold the same value: they would part ways in a later step.
-template <class Value>
-void require_same(const Communicator& ranks, const char* function, const char* argument,
-                  Value value) {
-  if (ranks.size() == 1) return;
-  const auto values = ranks.gather(value);
-  for (const Value& other : values) {
-    require(other == values[0], function, argument, other, "rank 0 has ", values[0]);
-  }
-}
-
 /// Throws on all ranks of `lattice` unless `links` are on it and complete, and check_more() passes.
 template <class Real, class Space, class Check>
 void check_links(const char* function, const Links<Real, Space>& links, const Lattice& lattice,

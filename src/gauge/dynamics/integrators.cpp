@@ -9,6 +9,7 @@
 #include <lamina/gauge/hmc.hpp>
 #include <lamina/gauge/observables.hpp>
 
+#include "core/agreement.hpp"
 #include "core/random.hpp"
 #include "gauge/dynamics/checks.hpp"
 #include "gauge/dynamics/draws.hpp"
@@ -16,6 +17,8 @@
 
 namespace lamina::gauge {
 namespace {
+
+using detail::Setting;
 
 void require_positive(const char* function, const char* argument, double value) {
   detail::require(value > 0 && std::isfinite(value), function, argument, value, "must be positive");
@@ -28,12 +31,10 @@ HmcOptions checked_options(const HmcOptions& options, const Communicator& commun
     require_positive(function, "options.length", options.length);
     require_positive(function, "options.steps", options.steps);
   });
-  detail::require_same(communicator, function, "options.beta", options.beta);
-  detail::require_same(communicator, function, "options.seed", options.seed);
-  detail::require_same(communicator, function, "options.length", options.length);
-  detail::require_same(communicator, function, "options.steps", options.steps);
-  detail::require_same(communicator, function, "options.integrator",
-                       static_cast<int>(options.integrator));
+  require_same(communicator, function, Setting{"options.beta", options.beta},
+               Setting{"options.seed", options.seed}, Setting{"options.length", options.length},
+               Setting{"options.steps", options.steps},
+               Setting{"options.integrator", options.integrator});
   return options;
 }
 
@@ -69,7 +70,7 @@ void Hmc<Real, Space>::integrate(const Space& exec, Links<Real, Space>& links,
         std::isfinite(static_cast<Real>(epsilon)) && std::isfinite(static_cast<Real>(eb3)),
         function, "length", length, "must give finite steps");
   });
-  detail::require_same(start_.lattice().communicator(), function, "length", length);
+  require_same(start_.lattice().communicator(), function, Setting{"length", length});
 
   for (int step = 0; step < options_.steps; ++step) {
     update_links(exec, links, momenta, (step == 0 ? 1 : 2) * outer * epsilon);
@@ -87,9 +88,8 @@ Trajectory Hmc<Real, Space>::trajectory(const Space& exec, Links<Real, Space>& l
                                         std::uint64_t number, Accept accept) {
   constexpr const char* function = "lamina::gauge::Hmc::trajectory";
   detail::check_links(function, links, start_.lattice(), [] {});
-  detail::require_same(start_.lattice().communicator(), function, "number", number);
-  detail::require_same(start_.lattice().communicator(), function, "accept",
-                       static_cast<int>(accept));
+  require_same(start_.lattice().communicator(), function, Setting{"number", number},
+               Setting{"accept", accept});
   refresh_momenta(exec, momenta_, options_.seed, number);
   start_.copy_from(exec, links);
   const double action_before = action_value(exec, links, action_, options_.beta);
@@ -121,8 +121,8 @@ void Flow<Real, Space>::step(const Space& exec, Links<Real, Space>& links, doubl
     require_positive(function, "epsilon", epsilon);
     detail::require(steps >= 0, function, "steps", steps, "must not be negative");
   });
-  detail::require_same(generator_.lattice().communicator(), function, "epsilon", epsilon);
-  detail::require_same(generator_.lattice().communicator(), function, "steps", steps);
+  require_same(generator_.lattice().communicator(), function, Setting{"epsilon", epsilon},
+               Setting{"steps", steps});
 
   // The exponents Z₀/4, 8Z₁/9 − 17Z₀/36 and 3Z₂/4 − 8Z₁/9 + 17Z₀/36 are multiples of one running
   // sum, Z₀ − 32Z₁/17 + 27Z₂/17, so one field holds them.

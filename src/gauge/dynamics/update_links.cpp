@@ -3,6 +3,7 @@
 #include <lamina/gauge/dynamics.hpp>
 #include <lamina/gauge/exponential.hpp>
 
+#include "core/agreement.hpp"
 #include "gauge/dynamics/checks.hpp"
 #include "gauge/dynamics/link_sweep.hpp"
 #include "gauge/instantiate.hpp"
@@ -40,6 +41,7 @@ void update_links(const Space& exec, Links<Real, Space>& links, const Momenta<Re
     detail::require(std::isfinite(static_cast<Real>(epsilon)), function, "epsilon", epsilon,
                     "must be finite");
   });
+  require_same(links.lattice().communicator(), function, detail::Setting{"epsilon", epsilon});
   const auto& field = links.field();
   static const std::string label = function;
   detail::for_each_link<detail::Lanes<Real, Space>>(

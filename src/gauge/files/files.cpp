@@ -5,6 +5,7 @@
 #include <lamina/gauge/files.hpp>
 #include <lamina/gauge/observables.hpp>
 
+#include "core/agreement.hpp"
 #include "gauge/files/header.hpp"
 #include "gauge/files/stream.hpp"
 #include "gauge/files/text.hpp"
@@ -13,7 +14,11 @@
 namespace lamina::gauge {
 namespace files {
 
+using detail::Setting;
 using detail::SharedFile;
+
+/// A file holds plain links, so their anisotropy travels beside them.
+constexpr const char* anisotropy_key = "LAMINA_ANISOTROPY";
 
 /// A public call on a file, in whose name faults are reported.
 struct Call {
@@ -58,11 +63,21 @@ struct Call {
   }
 };
 
+/// Ranks may read copies of one file under different paths, so only the contents can be compared.
+inline detail::Digest digest_of(const Header& header) {
+  const FileInfo& info = header.info;
+  detail::Digest digest;
+  digest.add(info.encoding).add(info.extents).add(info.has_site_list).add(header.data_offset);
+  digest.add(info.checksum).add(info.plaquette).add(info.link_trace);
+  return digest.add(info.metadata.contains(anisotropy_key));
+}
+
 class InputFile {
  public:
   InputFile(const Call& call, const Extents& expected)
       : file(call.function, call.path, SharedFile::Mode::read, call.communicator) {
     call.agree([&] { header = parse_header(source(), expected); });
+    require_same(call.communicator, call.function, Setting{"the file's header", digest_of(header)});
   }
 
   Source source() const {
@@ -75,9 +90,6 @@ class InputFile {
   SharedFile file;
   Header header;
 };
-
-/// A file holds plain links, so their anisotropy travels beside them.
-constexpr const char* anisotropy_key = "LAMINA_ANISOTROPY";
 
 inline void record_anisotropy(FileInfo& info, double anisotropy) {
   info.metadata.erase(anisotropy_key);
@@ -126,6 +138,8 @@ template <class Real, class Space>
 Links<Real, Space> read(const Space& exec, const std::string& path, const ReadOptions& options,
                         const Distribution& distribution) {
   const files::Call call{"lamina::gauge::read", path, distribution.communicator};
+  require_same(call.communicator, call.function, files::Setting{"options.verify", options.verify},
+               files::Setting{"options.projection", options.projection});
   const files::InputFile input(call, options.extents);
   files::Header header = input.header;
   FileInfo& info = header.info;
@@ -181,6 +195,10 @@ FileInfo write(const Space& exec, const std::string& path, const Links<Real, Spa
     info.encoding = files::checked_encoding(encoding, 8 * sizeof(Real), metadata);
     files::record_anisotropy(info, links.anisotropy());
   });
+  require_same(communicator, call.function, files::Setting{"encoding.format", encoding.format},
+               files::Setting{"encoding.precision", info.encoding.precision},
+               files::Setting{"encoding.rows", encoding.rows},
+               files::Setting{"encoding.byte_order", encoding.byte_order});
   if (encoding.format == Format::nersc) {
     info.plaquette = plaquette(exec, links);
     info.link_trace = link_trace(exec, links);

@@ -7,6 +7,7 @@
 
 #include <lamina/gauge/observables.hpp>
 
+#include "core/agreement.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
 #include "gauge/observables/site_sum.hpp"
@@ -194,7 +195,12 @@ template <class Real, class Space>
 double action_value(const Space& exec, const Links<Real, Space>& links, const Action& action,
                     double beta) {
   constexpr const char* function = "lamina::gauge::action_value";
-  detail::require(std::isfinite(beta), function, "beta", beta, "must be finite");
+  const Communicator& ranks = links.lattice().communicator();
+  ranks.agree(
+      [&] { detail::require(std::isfinite(beta), function, "beta", beta, "must be finite"); });
+  detail::Digest loops;
+  for (const Loop& loop : action.loops()) loops.add(loop.steps).add(loop.coefficient);
+  require_same(ranks, function, detail::Setting{"action", loops}, detail::Setting{"beta", beta});
   const auto weigh = [&](const Loop& loop) {
     const double factor = std::pow(links.anisotropy(), -detail::spatial_links_of(loop));
     return detail::SumPair{loop.coefficient * factor, 0};

@@ -2,6 +2,7 @@
 
 #include <lamina/gauge/observables.hpp>
 
+#include "core/agreement.hpp"
 #include "core/exchange.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
@@ -80,6 +81,7 @@ Kokkos::complex<double> polyakov_loop(const Space& exec, const Links<Real, Space
   lattice.communicator().agree([&] {
     detail::require(axis >= 0 && axis < 4, function, "axis", axis, "must be 0, 1, 2 or 3");
   });
+  require_same(lattice.communicator(), function, detail::Setting{"axis", axis});
   detail::Lines<Real, Space> lines{links.field().block, links.field().reader(), axis,
                                    lattice.local_extents()[axis], nullptr};
   lines.slice.extent[axis] = 1;
