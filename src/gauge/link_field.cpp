@@ -1,8 +1,8 @@
 #include "gauge/link_field.hpp"
-#include "core/agreement.hpp"
 
 #include <utility>
 
+#include "core/agreement.hpp"
 #include "core/exchange.hpp"
 #include "gauge/halo_map.hpp"
 #include "gauge/instantiate.hpp"
