@@ -57,15 +57,15 @@ void fill_reals(const char* label, const Space& exec, Real* to, const Real* from
 template <class Real, class Space>
 Momenta<Real, Space>::Momenta(const Space& exec, const Lattice& lattice) : lattice_(lattice) {
   lattice.communicator().agree([&] {
-    reals_ = detail::allocate<Real>("lamina::gauge::momenta", exec,
-                                    detail::MomentumAccess<Real, Space>::size(lattice));
+    reals_ = std::make_unique<Reals>(detail::allocate<Real>(
+        "lamina::gauge::momenta", exec, detail::MomentumAccess<Real, Space>::size(lattice)));
   });
   set_zero(exec);
 }
 
 template <class Real, class Space>
 void Momenta<Real, Space>::set_zero(const Space& exec) {
-  detail::fill_reals<Real>("lamina::gauge::zero_momenta", exec, data(), nullptr, reals_.size());
+  detail::fill_reals<Real>("lamina::gauge::zero_momenta", exec, data(), nullptr, reals_->size());
 }
 
 template <class Real, class Space>
@@ -74,7 +74,7 @@ void Momenta<Real, Space>::copy_from(const Space& exec, const Momenta& other) {
     detail::require_lattice("lamina::gauge::Momenta::copy_from", "other", other.lattice_, lattice_);
   });
   detail::fill_reals<Real>("lamina::gauge::copy_momenta", exec, data(), other.data(),
-                           reals_.size());
+                           reals_->size());
 }
 
 template <class Real, class Space>

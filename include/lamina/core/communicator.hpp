@@ -23,6 +23,9 @@ class Communicator {
  public:
   Communicator() = default;
   explicit Communicator(std::shared_ptr<detail::Transport> transport);
+  // No moves, which would leave a rank and a size without their context.
+  Communicator(const Communicator&) = default;
+  Communicator& operator=(const Communicator&) = default;
 
   int rank() const { return rank_; }
   int size() const { return size_; }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include <lamina/core/communicator.hpp>
+#include <lamina/core/detail/owned.hpp>
 #include <lamina/fourier/box.hpp>
 #include <lamina/fourier/detail/mode_list.hpp>
 #include <lamina/fourier/forces.hpp>
@@ -159,7 +159,7 @@ class Plan {
   void finish_step(const Space& exec, const Output& outputs, const Input& particles,
                    const detail::Step<Real>& step, Write write);
 
-  std::unique_ptr<State> state_;
+  lamina::detail::Owned<State> state_;
 };
 
 }  // namespace lamina::fourier

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <vector>
 
+#include <lamina/core/detail/owned.hpp>
 #include <lamina/fourier/plan.hpp>
 
 namespace lamina::fourier {
@@ -89,7 +89,7 @@ class StructureFactor {
 
   void add(const Space& exec, const detail::ParticleData<Real>& particles);
 
-  std::unique_ptr<State> state_;
+  lamina::detail::Owned<State> state_;
 };
 
 }  // namespace lamina::fourier

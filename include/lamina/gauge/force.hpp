@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 
+#include <lamina/core/detail/owned.hpp>
 #include <lamina/gauge/action.hpp>
 #include <lamina/gauge/links.hpp>
 #include <lamina/gauge/momenta.hpp>
@@ -48,7 +48,7 @@ class Force {
 
  private:
   class Plan;
-  std::unique_ptr<Plan> plan_;
+  lamina::detail::Owned<Plan> plan_;
 };
 
 /// Plans the force of a PathTable or an Action, applies it once, and waits.

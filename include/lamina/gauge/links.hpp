@@ -2,8 +2,8 @@
 
 #include <array>
 #include <limits>
-#include <memory>
 
+#include <lamina/core/detail/owned.hpp>
 #include <lamina/gauge/detail/arrays.hpp>
 #include <lamina/gauge/lattice.hpp>
 
@@ -131,7 +131,7 @@ class Links {
   void export_field(const Space& exec, const detail::CallerField<Real>& to,
                     const Convention& convention) const;
 
-  std::unique_ptr<detail::LinkField<Real, Space>> field_;
+  lamina::detail::Owned<detail::LinkField<Real, Space>> field_;
 };
 
 }  // namespace lamina::gauge

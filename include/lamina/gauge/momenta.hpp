@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <lamina/core/detail/owned.hpp>
 #include <lamina/gauge/detail/arrays.hpp>
 #include <lamina/gauge/lattice.hpp>
 
@@ -52,14 +53,16 @@ class Momenta {
   void copy_from(const Space& exec, const Momenta& other);
 
   /// For the library's kernels.
-  Real* data() const { return reals_.data(); }
+  Real* data() const { return reals_->data(); }
 
  private:
   void import_field(const Space& exec, const detail::CallerField<const Real>& from);
   void export_field(const Space& exec, const detail::CallerField<Real>& to) const;
 
+  using Reals = Kokkos::View<Real*, typename Space::memory_space>;
+
   Lattice lattice_;
-  Kokkos::View<Real*, typename Space::memory_space> reals_;
+  detail::Owned<Reals> reals_;  // a moved View would still point at the reals
 };
 
 }  // namespace lamina::gauge

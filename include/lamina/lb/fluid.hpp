@@ -1,9 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include <lamina/core/communicator.hpp>
+#include <lamina/core/detail/owned.hpp>
 #include <lamina/core/detail/strided.hpp>
 #include <lamina/lb/node.hpp>
 #include <lamina/lb/parameters.hpp>
@@ -135,7 +135,7 @@ class Fluid {
   void write_populations(const Space& exec, const Input<4>& pdfs);
   void restore(const Space& exec, const Input<4>& deviations, const State& saved);
 
-  std::unique_ptr<detail::Solver<Real, Space>> solver_;
+  lamina::detail::Owned<detail::Solver<Real, Space>> solver_;
 };
 
 }  // namespace lamina::lb

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <memory>
-
 #include <lamina/core/communicator.hpp>
+#include <lamina/core/detail/owned.hpp>
 #include <lamina/lb/fields.hpp>
 
 namespace lamina::lb {
@@ -41,7 +40,7 @@ class GhostExchange {
             detail::Quantity quantity);
 
   struct Plan;
-  std::unique_ptr<Plan> plan_;
+  lamina::detail::Owned<Plan> plan_;
 };
 
 }  // namespace lamina::lb
