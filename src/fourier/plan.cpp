@@ -5,6 +5,7 @@
 #include <lamina/fourier/potentials.hpp>
 
 #include "core/agreement.hpp"
+#include "core/overlap.hpp"
 #include "force_sweep.hpp"
 #include "mode_sums.hpp"
 #include "reduce/ordered_sum.hpp"
@@ -60,15 +61,23 @@ struct PublishVirial {
 };
 
 template <class Real>
+void require_apart_from(const ParticleData<Real>& particles, const char* function,
+                        std::initializer_list<Footprint> outputs) {
+  require_apart(function, outputs,
+                {{"positions", particles.positions},
+                 {"types", particles.types},
+                 {"amplitudes", particles.amplitudes}});
+}
+
+/// `scalar` is the call's rank-0 View, if it has one.
+template <class Real>
 void check_outputs(const char* function, const ForceData<Real>& outputs,
-                   const ParticleData<Real>& particles) {
+                   const ParticleData<Real>& particles, const Footprint& scalar) {
   check_particles(function, particles);
   const Index count = particles.positions.extent[0];
   const auto& forces = outputs.forces.extent;
   require(forces[0] == count && (forces[1] == 3 || forces[1] == 4), function, "forces.extents",
           forces, "must be (", count, ", 3) or (", count, ", 4)");
-  require(count == 0 || outputs.forces.data != particles.positions.data, function, "forces.data()",
-          outputs.forces.data, "must not be the positions");
   const auto& virial = outputs.virial.extent;
   require(!outputs.has_virial || (virial[0] == 3 && virial[1] == 3), function, "virial.extents",
           virial, "must be (3, 3)");
@@ -84,6 +93,12 @@ void check_outputs(const char* function, const ForceData<Real>& outputs,
   require_allocated(function, "virial", outputs.virial);
   require_allocated(function, "particle_virials", outputs.full_virials);
   require_allocated(function, "particle_virials", outputs.upper_virials);
+  require_apart_from(particles, function,
+                     {{"forces", outputs.forces},
+                      {"virial", outputs.virial},
+                      {"particle_virials", outputs.full_virials},
+                      {"particle_virials", outputs.upper_virials},
+                      scalar});
 }
 
 template <class Real, class Space>
@@ -97,6 +112,7 @@ void squared_modes(const Space& exec, Real* energy,
   require(derivatives.extent[0] == rho.extent[0], label, "derivatives.extent(0)",
           derivatives.extent[0], "must equal that of rho, ", rho.extent[0]);
   require(std::isfinite(weight), label, "weight", weight, "must be finite");
+  require_apart_or_in_place(label, {"derivatives", derivatives}, {"rho", rho});
   ordered_sums(label, exec, 1, rho.extent[0], SquareMode<Real>{derivatives, rho, weight},
                StoreScaled<Real>{energy, nullptr, weight});
 }
@@ -204,9 +220,9 @@ struct Plan<Real, Space>::State {
 
   template <class Check>
   void agree_on_forces(const char* function, const Output& outputs, const Input& particles,
-                       const Check& check) const {
+                       const detail::Footprint& scalar, const Check& check) const {
     const auto check_all = [&] {
-      detail::check_outputs(function, outputs, particles);
+      detail::check_outputs(function, outputs, particles, scalar);
       check();
     };
     agree(function, check_all, detail::Setting{"whether virial is given", outputs.has_virial},
@@ -276,6 +292,7 @@ void Plan<Real, Space>::sum_modes(const Space& exec, const detail::Strided<Compl
     detail::check_particles(function, particles);
     state_->check_length(function, "rho.extent(0)", rho.extent[0]);
     detail::require_allocated(function, "rho", rho);
+    detail::require_apart_from(particles, function, {{"rho", rho}});
   });
   state_->sum_modes(exec, rho, particles);
 }
@@ -284,21 +301,22 @@ template <class Real, class Space>
 void Plan<Real, Space>::measure(const Space& exec, Real* s, const detail::Strided<Complex, 1>* rho,
                                 const Input& particles) {
   const char* function = "lamina::fourier::Plan::order_parameter";
+  const auto modes = rho != nullptr ? *rho : detail::Strided<Complex, 1>{};
   state_->agree(function, [&] {
     detail::check_particles(function, particles);
     detail::require_allocated(function, "s", s);
-    if (rho == nullptr) return;
-    state_->check_length(function, "rho.extent(0)", rho->extent[0]);
-    detail::require_allocated(function, "rho", *rho);
+    if (rho != nullptr) state_->check_length(function, "rho.extent(0)", modes.extent[0]);
+    detail::require_allocated(function, "rho", modes);
+    detail::require_apart_from(particles, function, {{"s", s}, {"rho", modes}});
   });
-  state_->measure(exec, s, rho != nullptr ? *rho : detail::Strided<Complex, 1>{}, particles);
+  state_->measure(exec, s, modes, particles);
 }
 
 template <class Real, class Space>
 void Plan<Real, Space>::apply_bias(const Space& exec, const Output& outputs, const Input& particles,
                                    const Bias<Real, Space>& bias, Write write) {
   const char* function = "lamina::fourier::Plan::forces";
-  state_->agree_on_forces(function, outputs, particles, [&] {
+  state_->agree_on_forces(function, outputs, particles, {"bias", bias.view}, [&] {
     detail::require(std::isfinite(bias.number), function, "bias", bias.number, "must be finite");
     if (bias.is_view) detail::require_allocated(function, "bias", bias.view);
   });
@@ -312,7 +330,7 @@ void Plan<Real, Space>::apply_derivatives(const Space& exec, const Output& outpu
                                           const detail::Strided<const Complex, 1>& derivatives,
                                           Write write) {
   const char* function = "lamina::fourier::Plan::mode_forces";
-  state_->agree_on_forces(function, outputs, particles, [&] {
+  state_->agree_on_forces(function, outputs, particles, {}, [&] {
     state_->check_length(function, "derivatives.extent(0)", derivatives.extent[0]);
     detail::require_allocated(function, "derivatives", derivatives);
   });
@@ -327,7 +345,7 @@ template <class Real, class Space>
 detail::Step<Real> Plan<Real, Space>::begin_step(const Space& exec, const Output& outputs, Real* s,
                                                  const Input& particles) {
   const char* function = "lamina::fourier::Plan::biased_step";
-  state_->agree_on_forces(function, outputs, particles,
+  state_->agree_on_forces(function, outputs, particles, {"s", s},
                           [&] { detail::require_allocated(function, "s", s); });
   return {state_->order_parameter.data(), state_->bias.data(),
           state_->measure(exec, s, {}, particles)};

@@ -10,6 +10,8 @@
 
 #include <lamina/gauge/detail/arrays.hpp>
 
+#include "core/allocated.hpp"
+#include "core/overlap.hpp"
 #include "gauge/sites.hpp"
 
 namespace lamina::gauge::detail {
@@ -76,6 +78,16 @@ bool fit_shape(AnyArray<T>& array, const std::vector<Index>& shape) {
   return true;
 }
 
+template <class T>
+Footprint footprint_of(std::string_view name, const AnyArray<T>& array) {
+  Strided<T, Footprint::most_axes> padded{array.data};
+  for (int axis = 0; axis < Footprint::most_axes; ++axis) {
+    padded.extent[axis] = axis < array.rank ? array.extent[axis] : 1;
+    padded.stride[axis] = array.stride[axis];
+  }
+  return {name, padded};
+}
+
 /// Checks the extents of `field`. One link's entries must have one of `entry_shapes`.
 template <class T>
 CallerLayout<T> layout_of(CallerField<T> field, const char* argument, const Block& block,
@@ -101,6 +113,7 @@ CallerLayout<T> layout_of(CallerField<T> field, const char* argument, const Bloc
     require(shape != shapes.end(), field.function, argument,
             std::span(array.extent).first(array.rank), "the extents must be one of ", shapes,
             is_run ? "" : ", or their product in a flat View");
+    if (layout.sites > 0) require_allocated(field.function, argument, array.data);
     shapes = {*shape};
     layout.reals = static_cast<int>(std::accumulate(
         shapes[0].begin() + first_entry, shapes[0].end(), Index{1}, std::multiplies<>()));
@@ -108,6 +121,12 @@ CallerLayout<T> layout_of(CallerField<T> field, const char* argument, const Bloc
     layout.directions[mu] = {
         array.data + (is_qdp ? 0 : mu * array.stride[1]),
         {array.stride[first_entry], array.stride[first_entry + 1], array.stride[first_entry + 2]}};
+  }
+  if (is_qdp && !std::is_const_v<T>) {
+    const auto& arrays = field.arrays;
+    require_apart(field.function,
+                  {footprint_of("the x array", arrays[0]), footprint_of("the y array", arrays[1]),
+                   footprint_of("the z array", arrays[2]), footprint_of("the t array", arrays[3])});
   }
   return layout;
 }

@@ -10,6 +10,8 @@
 #include <lamina/core/detail/strided.hpp>
 #include <lamina/lb/fields.hpp>
 
+#include "core/allocated.hpp"
+
 /// For LAMINA_FOR_EACH_SPACE: expands the LAMINA_INSTANTIATE(Real, Space) of a source file.
 #define LAMINA_LB_FOR_EACH_REAL(Space) \
   LAMINA_INSTANTIATE(float, Space) LAMINA_INSTANTIATE(double, Space)
@@ -58,6 +60,7 @@ void check_images(std::string_view function, const Images& images, const Strided
   check_axes(function, images.flow, images.gradient);
   require(quantity != Quantity::velocity || field.extent[3] == 3, function, "velocity.extents",
           field.extent, "must end in 3 components");
+  require_allocated(function, quantity == Quantity::velocity ? "velocity" : "field", field);
 }
 
 /// The extents of a field without its ghost layers.

@@ -64,8 +64,10 @@ Field<T, Components> checked_field(std::string_view function, std::string_view a
     expected.fill(Components);
     if constexpr (Rank == 5) expected.fill(3);
     std::copy(block.begin(), block.end(), expected.begin());
-    require(std::equal(expected.begin(), expected.end(), view.extent.data()), function, argument,
-            view.extent, "must be ", expected);
+    if (!std::equal(expected.begin(), expected.end(), view.extent.data())) {
+      fail(function, std::string(argument) + ".extents", view.extent, "must be ", expected);
+    }
+    require_allocated(function, argument, view);
   });
   return field_of<Components>(view, geometry.frame, geometry.frame);
 }
@@ -196,8 +198,8 @@ void Fluid<Real, Space>::set_force(const std::array<double, 3>& force) {
 
 template <class Real, class Space>
 void Fluid<Real, Space>::copy_force_field(const Space& exec, const Input<4>& force) {
-  const auto field = checked_field<3>("lamina::lb::Fluid::set_force_field", "force.extents", force,
-                                      solver_->geometry);
+  const auto field =
+      checked_field<3>("lamina::lb::Fluid::set_force_field", "force", force, solver_->geometry);
   solver_->geometry.ranks.communicator().agree([&] { solver_->allocate_force_field(exec); });
   Transfers<Real, Space>::write_force(exec, *solver_, field);
 }
@@ -213,8 +215,8 @@ void Fluid<Real, Space>::set_equilibrium(const Space& exec, const Input<3>& dens
   constexpr std::string_view function = "lamina::lb::Fluid::initialize";
   Transfers<Real, Space>::write_equilibrium(
       exec, *solver_,
-      {checked_field<1>(function, "density.extents", density, solver_->geometry),
-       checked_field<3>(function, "velocity.extents", velocity, solver_->geometry),
+      {checked_field<1>(function, "density", density, solver_->geometry),
+       checked_field<3>(function, "velocity", velocity, solver_->geometry),
        {}});
 }
 
@@ -226,21 +228,21 @@ void Fluid<Real, Space>::initialize_steady_shear(const Space& exec) {
 template <class Real, class Space>
 void Fluid<Real, Space>::read_density(const Space& exec, const Output<3>& density) const {
   const auto field =
-      checked_field<1>("lamina::lb::Fluid::density", "density.extents", density, solver_->geometry);
+      checked_field<1>("lamina::lb::Fluid::density", "density", density, solver_->geometry);
   read_fields<Real>(exec, *solver_, {field, {}, {}});
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::read_velocity(const Space& exec, const Output<4>& velocity) const {
-  const auto field = checked_field<3>("lamina::lb::Fluid::velocity", "velocity.extents", velocity,
-                                      solver_->geometry);
+  const auto field =
+      checked_field<3>("lamina::lb::Fluid::velocity", "velocity", velocity, solver_->geometry);
   read_fields<Real>(exec, *solver_, {{}, field, {}});
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::read_stress(const Space& exec, const Output<5>& stress) const {
   const auto field =
-      checked_field<9>("lamina::lb::Fluid::stress", "stress.extents", stress, solver_->geometry);
+      checked_field<9>("lamina::lb::Fluid::stress", "stress", stress, solver_->geometry);
   read_fields<Real>(exec, *solver_, {{}, {}, field});
 }
 
@@ -290,14 +292,14 @@ void Fluid<Real, Space>::read_populations(const Space& exec, const Output<4>& pd
   const bool is_full = basis == Basis::full;
   const auto field = checked_field<directions>(
       is_full ? "lamina::lb::Fluid::populations" : "lamina::lb::Fluid::export_state",
-      is_full ? "pdfs.extents" : "deviations.extents", pdfs, solver_->geometry);
+      is_full ? "pdfs" : "deviations", pdfs, solver_->geometry);
   Transfers<Real, Space>::read_populations(exec, *solver_, field, basis);
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::write_populations(const Space& exec, const Input<4>& pdfs) {
-  const auto field = checked_field<directions>("lamina::lb::Fluid::set_populations", "pdfs.extents",
-                                               pdfs, solver_->geometry);
+  const auto field = checked_field<directions>("lamina::lb::Fluid::set_populations", "pdfs", pdfs,
+                                               solver_->geometry);
   Transfers<Real, Space>::write_populations(exec, *solver_, field, Basis::full);
 }
 
@@ -306,7 +308,7 @@ void Fluid<Real, Space>::restore(const Space& exec, const Input<4>& deviations,
                                  const State& saved) {
   constexpr std::string_view function = "lamina::lb::Fluid::import_state";
   const auto field =
-      checked_field<directions>(function, "deviations.extents", deviations, solver_->geometry);
+      checked_field<directions>(function, "deviations", deviations, solver_->geometry);
   const Communicator& ranks = solver_->geometry.ranks.communicator();
   Motion motion;
   ranks.agree([&] {

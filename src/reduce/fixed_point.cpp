@@ -3,6 +3,7 @@
 #include <lamina/core/error.hpp>
 
 #include "core/allocated.hpp"
+#include "core/overlap.hpp"
 #include "reduce/ordered_sum.hpp"
 
 namespace lamina::detail {
@@ -70,6 +71,7 @@ void FixedPointArrays<Space, Real>::encode(const Space& exec, Strided<FixedPoint
                                            Strided<const Real, 1> x) {
   static const std::string label = "lamina::reduce::to_fixed_point";
   check_arrays("lamina::to_fixed_point", fixed, x);
+  require_apart_or_in_place("lamina::to_fixed_point", {"fixed", fixed}, {"x", x});
   refuse_misfits(label, exec, x);
   for_each(label, exec, x.extent[0], Encode<Real>{fixed, x});
 }
@@ -79,6 +81,7 @@ void FixedPointArrays<Space, Real>::decode(const Space& exec, Strided<Real, 1> x
                                            Strided<const FixedPoint, 1> fixed) {
   static const std::string label = "lamina::reduce::from_fixed_point";
   check_arrays("lamina::from_fixed_point", fixed, x);
+  require_apart_or_in_place("lamina::from_fixed_point", {"x", x}, {"fixed", fixed});
   for_each(label, exec, x.extent[0], Decode<Real>{x, fixed});
 }
 

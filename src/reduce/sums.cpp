@@ -4,6 +4,7 @@
 
 #include "core/agreement.hpp"
 #include "core/allocated.hpp"
+#include "core/overlap.hpp"
 #include "reduce/terms.hpp"
 #include "reduce/totals.hpp"
 
@@ -21,6 +22,20 @@ void sum_vectors(const std::string& label, const Space& exec, const Destination&
     deliver_sum(label, exec, result, communicator, x.extent[0],
                 VectorTerms<Space, T, IsDot, false>{x, y});
   }
+}
+
+/// Totals of the first columns are stored while later ones are still being read.
+template <class T>
+void require_apart_from_columns(const Destination& result, const Strided<const T, 2>& x) {
+  const Strided<const T, 2> columns{x.data, {x.extent[0], result.count}, x.stride};
+  const auto check = [&]<class Total>(Total* totals) {
+    require_apart("lamina::sum_columns",
+                  {{"result", Strided<Total, 1>{totals, {result.count}, {result.stride}}}},
+                  {{"x", columns}});
+  };
+  using Sum = accumulator_t<T>;
+  if (result.is_narrow) return check(static_cast<narrow_t<Sum>*>(result.data));
+  check(static_cast<Sum*>(result.data));
 }
 
 }  // namespace
@@ -60,6 +75,7 @@ void Sums<Space, T>::sum_columns(const Space& exec, const Destination& result,
             result.count, "must be between 0 and x.extent(1) = ", x.extent[1]);
     if (result.count > 0) require_allocated("lamina::sum_columns", "result", result.data);
     require_allocated("lamina::sum_columns", "x", x);
+    if (result.is_view) require_apart_from_columns(result, x);
   });
   require_same(communicator, "lamina::sum_columns", Setting{count_name, result.count});
   deliver_totals<accumulator_t<T>>(

@@ -70,7 +70,7 @@ TEST(FourierInput, MismatchedExtentsLeaveTheOutputsUntouched) {
     return [&] { plan.forces(exec, outputs, a.particles(), 1); };
   };
   EXPECT_TRUE(refuses(into(other.forces), {"Plan::forces", "forces.extents = (11, 3)"}));
-  EXPECT_TRUE(refuses(into(a.positions), {"must not be the positions"}));
+  EXPECT_TRUE(refuses(into(a.positions), {"must not share memory with positions"}));
   EXPECT_TRUE(refuses(into({a.forces, a.packed}), {"virial.extents = (10, 4)"}));
   EXPECT_TRUE(refuses(into({a.forces, {}, a.packed}), {"particle_virials.extents = (10, 4)"}));
   EXPECT_TRUE(refuses(into({a.forces, {}, other.particle_virials}), {"(11, 3, 3)"}));
@@ -108,6 +108,42 @@ TEST(FourierInput, UnallocatedViewsOfFixedExtentAreRefused) {
                       {"derivatives = null"}));
   EXPECT_TRUE(refuses([&] { squared_modes(exec, a.s, a.rho, rho); }, {"rho = null"}));
   EXPECT_EQ(numbers(a.forces), std::vector<double>(30, a.poison));
+}
+
+TEST(FourierInput, OutputsMayInterleaveWithOtherArraysButNotOverlapThem) {
+  const Exec exec;
+  const System system = random_system(10, 4, false);
+  const Arrays<double> a(system);
+  auto plan = plan_for<double>(system);
+  const Rows<double> table("table", 10, 12);
+  const auto columns = [&](int first, int count) {
+    return Kokkos::subview(table, Kokkos::ALL, std::pair(first, first + count));
+  };
+  Kokkos::deep_copy(columns(0, 3), a.positions);
+  const Particles particles(columns(0, 3), a.types, a.amplitudes);
+  const auto into = [&](const ForceOutputs<double, Exec>& outputs) {
+    return [&, outputs] { plan.forces(exec, outputs, particles, 1); };
+  };
+  EXPECT_TRUE(refuses(into(columns(2, 3)), {"forces", "memory with positions"}));
+  EXPECT_TRUE(refuses(into({columns(3, 3), {}, columns(5, 6)}), {"memory with particle_virials"}));
+  auto* as_modes = reinterpret_cast<Kokkos::complex<double>*>(table.data());
+  const Kokkos::View<Kokkos::complex<double>*> rho(as_modes, 4);
+  const Kokkos::View<Kokkos::complex<double>*> shifted(as_modes + 1, 4);
+  EXPECT_TRUE(refuses([&] { plan.modes(exec, rho, particles); }, {"rho", "memory with positions"}));
+  EXPECT_TRUE(refuses([&] { squared_modes(exec, a.s, shifted, rho); }, {"memory with rho"}));
+
+  into({columns(3, 3), {}, columns(6, 6)})();
+  Kokkos::deep_copy(a.forces, columns(3, 3));
+  EXPECT_TRUE(near(numbers(a.forces), flat(plain::respond_to_bias(system, 1).forces),
+                   bounds_of<double>(system).force));
+}
+
+TEST(FourierInput, AMovedPlanThrows) {
+  auto plan = plan_for<double>(random_system(10, 4));
+  const auto use = [&] { plan.size(); };
+  const auto moved = std::move(plan);
+  EXPECT_EQ(moved.size(), 4);
+  EXPECT_TRUE(refuses(use, {"moved from"}));
 }
 
 TEST(FourierInput, BadStructureFactorRequestsAreRefused) {

@@ -180,6 +180,34 @@ TEST(LbCollide, RefusesBadArgumentsAndLeavesTheFieldAlone) {
   EXPECT_EQ(numbers_in(pdfs), before);
 }
 
+TEST(LbCollide, TakesAForceBesideThePopulationsButNotAmongThem) {
+  const auto nodes = to_view<double****>(Numbers(4 * 22, 0.05), 2, 1, 2, 22);
+  const auto part = [&](int first, int count) {
+    return Kokkos::subview(nodes, Kokkos::ALL, Kokkos::ALL, Kokkos::ALL,
+                           std::pair(first, first + count));
+  };
+  const lb::Collision collision{.ghost_layers = 0};
+  EXPECT_TRUE(refuses([&] { lb::collide(Exec(), part(0, 19), part(18, 3), collision); },
+                      {"pdfs", "memory with force"}));
+  lb::collide(Exec(), part(0, 19), part(19, 3), collision);
+  const Numbers result = to_vector(nodes);
+  double momentum = 0;
+  for (int i = 0; i < 19; ++i) momentum += model::c[i][0] * result[22 + i];
+  EXPECT_NEAR(momentum, 0.05, 1e-15);
+}
+
+TEST(LbFields, ThatWereNeverAllocatedAreRefused) {
+  const Kokkos::View<float[4][4][4][19]> no_pdfs;
+  const Kokkos::View<float[4][4][4][3]> no_vectors;
+  const Kokkos::View<float****> pdfs("pdfs", 4, 4, 4, 19);
+  EXPECT_TRUE(refuses([&] { lb::collide(Exec(), no_pdfs, {}); }, {"pdfs = null"}));
+  EXPECT_TRUE(refuses([&] { lb::collide(Exec(), pdfs, no_vectors, {}); }, {"force = null"}));
+  EXPECT_TRUE(refuses([&] { lb::fill_ghosts(Exec(), no_pdfs, {}); }, {"field = null"}));
+  lb::Fluid<float> fluid(Exec(), {4, 4, 4}, {.viscosity = 1});
+  EXPECT_TRUE(refuses([&] { fluid.velocity(Exec(), no_vectors); }, {"velocity = null"}));
+  EXPECT_TRUE(refuses([&] { fluid.set_populations(Exec(), no_pdfs); }, {"pdfs = null"}));
+}
+
 TEST(LbCollide, OnlyLaunchesAndTakesEmptyFields) {
   const Exec exec = separate_instance();
   const auto pdfs = node_view<float>(flatten(random_populations({4, 4, 4}, 1)), {4, 4, 4}, 19);

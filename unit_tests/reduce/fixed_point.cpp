@@ -44,6 +44,18 @@ TEST(FixedPoint, ArraysRoundTripAndOnlyTheTotalHasToFit) {
   EXPECT_EQ(from_fixed_point<float>(columns[2]), -0.75F);
 }
 
+TEST(FixedPoint, ConvertsInPlaceButRefusesAnyOtherOverlap) {
+  const std::vector<double> values = {1, -2.5, 3, 4};
+  const auto x = to_view<double*>(values);
+  const Kokkos::View<FixedPoint*> fixed(reinterpret_cast<FixedPoint*>(x.data()), 4);
+  const Kokkos::View<float*> narrow(reinterpret_cast<float*>(x.data()), 4);
+  to_fixed_point(Exec(), fixed, x);
+  EXPECT_TRUE(refuses([&] { from_fixed_point(Exec(), narrow, fixed); }, {"memory with fixed"}));
+  EXPECT_TRUE(refuses([&] { to_fixed_point(Exec(), fixed, narrow); }, {"memory with x"}));
+  from_fixed_point(Exec(), x, fixed);
+  EXPECT_EQ(to_vector(x), values);
+}
+
 TEST(FixedPoint, EncodingNamesTheFirstMisfitAndLeavesTheOutput) {
   std::vector<double> values(1000, 1.0);
   values[613] = 3e9;

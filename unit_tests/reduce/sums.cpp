@@ -198,6 +198,14 @@ TEST(Sum, RefusesMismatchedExtentsAndLeavesTheResult) {
   EXPECT_EQ(to_vector(result), (std::vector{7.0, 7.0, 7.0}));
 }
 
+TEST(Sum, OfColumnsMayGoInThePaddingButNotInTheColumns) {
+  const auto x = to_view<double**>(std::vector(600 * 601, 1), 600, 601);
+  const auto column = [&](int c) { return Kokkos::subview(x, Kokkos::ALL, c); };
+  EXPECT_TRUE(refuses([&] { sum_columns(Exec(), column(599), x); }, {"result", "memory with x"}));
+  sum_columns(Exec(), column(600), x);
+  EXPECT_EQ(sum(Exec(), column(600)), 600 * 600);
+}
+
 TEST(Sum, RefusesViewsThatWereNeverAllocated) {
   const Kokkos::View<float*> x("x", 4);
   EXPECT_TRUE(
