@@ -20,6 +20,18 @@ Result checked(Result result) {
   return result;
 }
 
+/// Where `path` leads, so that a rename replaces the file and not a link to it.
+fs::path target_of(const fs::path& path) {
+  constexpr int most_links = 40;
+  fs::path target = fs::weakly_canonical(path);
+  // What is still a link leads to a file that is yet to be made.
+  for (int links = 0; fs::is_symlink(target); ++links) {
+    if (links == most_links) throw std::system_error(ELOOP, std::generic_category());
+    target = fs::weakly_canonical(target.parent_path() / fs::read_symlink(target));
+  }
+  return target;
+}
+
 class PosixFile final : public FileHandle {
  public:
   PosixFile(const fs::path& path, int flags)
@@ -93,8 +105,7 @@ fs::path SharedFile::create_temporary() {
   fs::path temporary;
   communicator_.agree([&] {
     naming_file([&] {
-      // Resolve links, so that the rename replaces the file and not a link to it.
-      temporary = fs::weakly_canonical(path_);
+      temporary = target_of(path_);
       const fs::file_status existing = fs::status(temporary);
       if (fs::exists(existing) && !fs::is_regular_file(existing)) {
         throw std::runtime_error("exists and is not a regular file");
@@ -127,7 +138,7 @@ void SharedFile::commit() {
   communicator_.agree([&] {
     if (!temporary_) return;
     naming_file([&] {
-      const fs::path target = fs::weakly_canonical(path_);
+      const fs::path target = target_of(path_);
       if (fs::exists(target)) fs::permissions(*temporary_, fs::status(target).permissions());
       fs::rename(*temporary_, target);
     });

@@ -186,9 +186,6 @@ LinkAccess<Real, Space> LinkField<Real, Space>::access() const {
 
 template <class Real, class Space>
 LinkAccess<Real, Space> LinkField<Real, Space>::reader_with_halo(const Space& exec, int depth) {
-  // Runs clear the flag only on the ranks that import them, and all must send the same rows.
-  const Index ranks_without = lattice.communicator().sum(Index{is_unitary ? 0 : 1});
-  if (is_unitary && ranks_without > 0) is_unitary = false;
   start_exchange(exec, depth);
   finish_exchange(exec);
   return reader();

@@ -43,6 +43,11 @@ class LinkField {
             "import_sites must be followed by a successful finish_import, or by reunitarize");
   }
 
+  /// The same on all ranks, if on any.
+  void agree_on_finished(const char* function) const {
+    lattice.communicator().agree([&] { require_finished(function, "links"); });
+  }
+
   /// Reads and writes the links as stored. A halo exchange may move them, so take this afterwards.
   LinkAccess<Real, Space> access() const;
 
@@ -55,11 +60,10 @@ class LinkField {
 
   /// Fills the halo for reader(), corners included, so that sites up to `depth` outside the block
   /// can be read. Collective; it does nothing if no axis has a halo. The first use of a depth
-  /// allocates.
+  /// allocates. The caller has made sure that no rank holds unfinished runs.
   LinkAccess<Real, Space> reader_with_halo(const Space& exec, int depth);
 
-  /// The two halves of that exchange, between which kernels may read the block itself. The caller
-  /// has made sure that no rank holds unfinished runs.
+  /// The two halves of that exchange, between which kernels may read the block itself.
   void start_exchange(const Space& exec, int depth);
   void finish_exchange(const Space& exec);
 

@@ -32,17 +32,16 @@ double largest_over_ranks(const Lattice& lattice, double value) {
   return std::ranges::max(lattice.communicator().gather(value));
 }
 
-/// `needs_third_rows` refuses an array of two rows.
-template <class T>
+/// Checks a caller's array, and then calls check_more(layout).
+template <class T, class Check>
 detail::CallerLayout<T> link_layout(const Lattice& lattice, const detail::CallerField<T>& field,
-                                    const Convention& convention, bool needs_third_rows) {
+                                    const Convention& convention, const Check& check_more) {
   std::optional<detail::CallerLayout<T>> layout;
   const bool is_collective = field.order != detail::Order::lexicographic_run;
   (is_collective ? lattice.communicator() : Communicator()).agree([&] {
     require_anisotropy<std::remove_const_t<T>>(field.function, convention.anisotropy);
     layout = detail::layout_of(field, "links", detail::Block(lattice), {{3, 3, 2}, {2, 3, 2}});
-    detail::require(layout->reals == 18 || !needs_third_rows, field.function, "the rows of links",
-                    2, "hold only unitary links; reunitarize them, or export 3 rows");
+    check_more(*layout);
   });
   return *layout;
 }
@@ -96,7 +95,12 @@ template <class Real, class Space>
 void Links<Real, Space>::import_field(const Space& exec,
                                       const detail::CallerField<const Real>& from,
                                       const Convention& convention, Projection projection) {
-  const auto layout = link_layout(lattice(), from, convention, false);
+  const auto layout = link_layout(lattice(), from, convention, [&](const auto& array) {
+    const bool continues_runs = array.is_run && field_->distance_of_runs;
+    detail::require(!continues_runs || convention.anisotropy == anisotropy(), from.function,
+                    "convention.anisotropy", convention.anisotropy, "the runs before it had ",
+                    anisotropy());
+  });
   if (!layout.is_run) {
     require_same(lattice().communicator(), from.function,
                  detail::Setting{"convention.anisotropy", convention.anisotropy});
@@ -133,19 +137,18 @@ void Links<Real, Space>::finish_import(const Space& exec) {
   own_runs = std::exchange(field_->distance_of_runs, {}).value_or(is_unitary() ? 0 : own_runs);
   field_->is_unitary = false;
   const double distance = distance_from_su3(exec);
-  const double of_runs = largest_over_ranks(lattice(), own_runs);
-  // Only the runs saw the third rows that 12 reals drop.
-  if (storage() == Storage::reals12) {
-    require_two_rows_suffice<Real>(function, std::max(distance, of_runs));
-  }
+  if (storage() == Storage::reals12) require_two_rows_suffice<Real>(function, distance);
   field_->is_unitary = distance <= unitarity_bound<Real>;
 }
 
 template <class Real, class Space>
 void Links<Real, Space>::export_field(const Space& exec, const detail::CallerField<Real>& to,
                                       const Convention& convention) const {
-  const auto layout =
-      link_layout(lattice(), to, convention, !is_unitary() && storage() == Storage::reals18);
+  const auto layout = link_layout(lattice(), to, convention, [&](const auto& array) {
+    field_->require_finished(to.function, "*this");
+    detail::require(array.reals == 18 || is_unitary(), to.function, "the rows of links", 2,
+                    "hold only unitary links; reunitarize them, or export 3 rows");
+  });
   detail::export_elements("lamina::gauge::export_links", exec, layout,
                           detail::LinkToExport<Real, Space>{field_->access(), convention});
 }
@@ -179,7 +182,12 @@ double Links<Real, Space>::distance_from_su3(const Space& exec) const {
                           Kokkos::RangePolicy<Space>(exec, 0, field_->block.volume()),
                           detail::MeasureLinks<Real, Space>{field_->block, field_->access()},
                           Kokkos::Max<Real>(largest));
-  return largest_over_ranks(lattice(), largest);
+  // Only the runs saw the third rows that 12 reals drop.
+  const double of_dropped_rows =
+      storage() == Storage::reals12 && !is_unitary()
+          ? field_->distance_of_runs.value_or(field_->distance_of_finished_runs)
+          : 0;
+  return largest_over_ranks(lattice(), std::max<double>(largest, of_dropped_rows));
 }
 
 #define LAMINA_INSTANCE(Real, Space) template class Links<Real, Space>;

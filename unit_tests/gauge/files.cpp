@@ -158,9 +158,11 @@ TEST_F(GaugeFiles, LimeFilesOfOtherWritersAreRead) {
   const std::string sums = formula::scidac_checksum(data, ildg64);
   const std::string other_field = lime_record("scidac-binary-data", "12345678") +
                                   lime_record("scidac-checksum", "<suma>1<sumb>2");
-  const std::string scidac =
-      lime_record("scidac-private-file-xml", "<dims>6 2 4 2 </dims>") +
-      lime_record("scidac-private-record-xml", "<datatype>QDP_D3_ColorMatrix</datatype>");
+  const auto scidac_of = [](const std::string& type, const std::string& count = "1") {
+    return lime_record("scidac-private-file-xml", "<dims>6 2 4 2 </dims>") +
+           lime_record("scidac-private-record-xml",
+                       "<datatype>" + type + "</datatype><datacount>" + count + "</datacount>");
+  };
   const std::vector<std::string> variants{
       format + binary,
       binary + sums + format,
@@ -171,7 +173,8 @@ TEST_F(GaugeFiles, LimeFilesOfOtherWritersAreRead) {
       format + binary + sums + other_field,
       format + binary + other_field,
       other_field + format + binary,
-      scidac + lime_record("scidac-binary-data", data) + sums,
+      scidac_of("QDP_D3_ColorMatrix") + lime_record("scidac-binary-data", data) + sums,
+      scidac_of("QUDA_DNc3_GaugeField", "4") + lime_record("scidac-binary-data", data) + sums,
       file({ildg, 64, 3, little})};
   for (const std::string& variant : variants) {
     EXPECT_EQ(error_in(variant), 0);
@@ -182,9 +185,9 @@ TEST_F(GaugeFiles, LimeFilesOfOtherWritersAreRead) {
   EXPECT_TRUE(is_refused(format + binary, "dimensions are 6x2x4x2", {.extents = {2, 6, 4, 2}}));
   EXPECT_TRUE(
       is_refused(lime_record("ildg-format", replaced(xml, "su3", "su2")) + binary, "su2gauge"));
-  EXPECT_TRUE(is_refused(
-      replaced(scidac, "ColorMatrix", "DiracSpinor") + lime_record("scidac-binary-data", data),
-      "DiracSpinor"));
+  EXPECT_TRUE(
+      is_refused(scidac_of("QDP_D3_DiracSpinor", "3") + lime_record("scidac-binary-data", data),
+                 "DiracSpinor"));
   EXPECT_TRUE(is_refused(format, "no ildg-binary-data"));
 }
 
@@ -282,6 +285,38 @@ TEST_F(GaugeFiles, MutatedHeadersAreRefusedOrChangeNothing) {
   EXPECT_GT(refusals, 300);
 }
 
+TEST_F(GaugeFiles, LinksFarFromSu3AreReadBackOrProjected) {
+  for (const double factor : {1.01, 100.0}) {
+    GaugeArray scaled = array;
+    for (double& real : scaled) real *= factor;
+    gauge::write(exec, folder.path(), links_from<double>(lattice, scaled), {nersc, 32});
+    const std::string bytes = folder.contents();
+    EXPECT_LT(relative_error(milc_array(gauge::read<double>(exec, folder.path())), scaled), 1e-7);
+    for (const auto storage : {gauge::Storage::reals18, gauge::Storage::reals12}) {
+      const gauge::ReadOptions options{storage, gauge::Projection::reunitarize};
+      EXPECT_LT(error_in(bytes, options), 3e-7);
+      for (const std::string& good : {bytes, file(nersc64)}) {
+        EXPECT_TRUE(
+            is_refused(with_line(good, "PLAQUETTE", "PLAQUETTE = 0.9\n"), "plaquette", options));
+      }
+    }
+  }
+  EXPECT_TRUE(is_refused(formula::gauge_file(size, GaugeArray(array.size()), ildg64),
+                         "cannot be reunitarized", {.projection = gauge::Projection::reunitarize}));
+}
+
+TEST_F(GaugeFiles, AreWrittenThroughSymbolicLinks) {
+  const auto links = links_from<double>(lattice, array);
+  std::filesystem::create_symlink("config", folder.path("link"));
+  for (const auto format : {ildg, nersc}) {
+    gauge::write(exec, folder.path("link"), links, {format});
+    EXPECT_TRUE(std::filesystem::is_symlink(folder.path("link")));
+    EXPECT_EQ(gauge::inspect(folder.path()).encoding.format, format);
+  }
+  std::filesystem::create_symlink("missing/../loop", folder.path("loop"));
+  EXPECT_TRUE(refuses([&] { gauge::write(exec, folder.path("loop"), links); }, {"loop"}));
+}
+
 TEST_F(GaugeFiles, AFailedWriteLeavesTheOldFile) {
   GaugeArray smeared = array;
   smeared[100] += 0.1;
@@ -303,6 +338,9 @@ TEST_F(GaugeFiles, AFailedWriteLeavesTheOldFile) {
   smeared[100] = NAN;
   links = links_from<double>(lattice, smeared);
   EXPECT_TRUE(fails({}, {}, "not finite"));
+  links.import_sites(exec, Kokkos::View<double*****>("run", 1, 4, 3, 3, 2), 0);
+  EXPECT_TRUE(refuses([&] { gauge::write(exec, folder.path(), links, {ildg}); },
+                      {"write", "finish_import"}));
   EXPECT_EQ(folder.contents(), "old");
   EXPECT_EQ(folder.file_count(), 1);
 }

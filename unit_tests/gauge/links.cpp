@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <lamina/gauge/observables.hpp>
 #include <lamina/gauge/su3.hpp>
 
 #include "gauge/fields.hpp"
@@ -154,8 +155,22 @@ TEST(GaugeLinks, StreamInLexicographicRuns) {
   links.import_sites(Exec(), run, 0);
   EXPECT_TRUE(refuses([&] { links.finish_import(Exec()); }, {"finish_import", "12 reals"}));
   EXPECT_TRUE(refuses([&] { links.finish_import(Exec()); }, {"12 reals"})) << "a second time";
+  EXPECT_NEAR(links.distance_from_su3(Exec()), 0.5, 1e-14);
   gauge::Links<double> copy(Exec(), lattice());
-  EXPECT_TRUE(refuses([&] { copy.copy_from(Exec(), links); }, {"copy_from", "finish_import"}));
+  const std::function<void()> readers[] = {
+      [&] { copy.copy_from(Exec(), links); },
+      [&] { milc_array(links); },
+      [&] { links.export_sites(Exec(), run, 0); },
+      [&] { gauge::plaquette(Exec(), links); },
+      [&] { gauge::rectangle(Exec(), links); },
+      [&] { gauge::link_trace(Exec(), links); },
+      [&] { gauge::polyakov_loop(Exec(), links); },
+      [&] { gauge::action_value(Exec(), links, gauge::wilson(), 6); },
+      [&] { gauge::clover(Exec(), links); }};
+  for (const auto& reader : readers) EXPECT_TRUE(refuses(reader, {"finish_import"}));
+
+  copy.import_sites(Exec(), run, 0, {.anisotropy = 2});
+  EXPECT_TRUE(refuses([&] { copy.import_sites(Exec(), run, 1); }, {"anisotropy = 1", "had 2"}));
 }
 
 TEST(GaugeLinks, TwelveRealsRefuseOtherMatricesUntouched) {
@@ -245,6 +260,29 @@ TEST(GaugeLinks, RefuseArraysOfAnotherShape) {
       refuses([&] { links.import_milc(Exec(), flat, {.anisotropy = 0}); }, {"anisotropy = 0"}));
   EXPECT_TRUE(refuses([&] { momenta.import_milc(Exec(), flat); },
                       {"Momenta::import_milc", "momenta = (13824)", "(192, 4, 10)"}));
+}
+
+TEST(GaugeLinks, RefuseArraysWithNoMemoryOfTheirOwn) {
+  gauge::Links<float> links(Exec(), lattice());
+  const gauge::Momenta<float> momenta(Exec(), lattice());
+  const Kokkos::View<float[72 * 192]> no_links;
+  const Kokkos::View<float[192][4][10]> no_momenta;
+  EXPECT_TRUE(refuses([&] { links.import_milc(Exec(), no_links); }, {"links = null"}));
+  EXPECT_TRUE(refuses([&] { momenta.export_milc(Exec(), no_momenta); }, {"momenta = null"}));
+  const Kokkos::View<float*> one("one", 18 * sites);
+  const Kokkos::View<float*> two("two", 18 * sites);
+  const std::array repeated{one, two, two, two};
+  EXPECT_TRUE(
+      refuses([&] { links.export_qdp(Exec(), repeated); }, {"the y array", "with the z array"}));
+}
+
+TEST(GaugeMomenta, ThatWereMovedFromThrowAndLeaveTheNewOwnerAlone) {
+  const auto array = plain::random_momenta(extents, 9);
+  auto momenta = momenta_from<double>(lattice(), array);
+  const auto clear = [&] { momenta.set_zero(Exec()); };
+  const auto moved = std::move(momenta);
+  EXPECT_TRUE(refuses(clear, {"moved from"}));
+  EXPECT_EQ(milc_array(moved), array);
 }
 
 TEST(GaugeMomenta, PassThroughBothOrdersAndCopies) {

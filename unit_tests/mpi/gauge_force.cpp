@@ -127,9 +127,10 @@ TEST(DistributedGaugeForce, RunsOnOneRankLeaveTheRanksInStep) {
   const Kokkos::View<double*****> run("run", 1, 4, 3, 3, 2);
   links.export_sites(Exec(), run, 0);
   if (world().rank() == 0) links.import_sites(Exec(), run, 0);
-  EXPECT_DOUBLE_EQ(gauge::plaquette(Exec(), links), 1);
+  EXPECT_TRUE(refuses([&] { gauge::plaquette(Exec(), links); }, {"finish_import"}));
   links.finish_import(Exec());
   EXPECT_TRUE(links.is_unitary());
+  EXPECT_DOUBLE_EQ(gauge::plaquette(Exec(), links), 1);
 }
 
 TEST(DistributedGaugeForce, RefusesRanksThatWouldPartWays) {

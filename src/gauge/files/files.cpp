@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <optional>
@@ -10,6 +11,7 @@
 #include "gauge/files/stream.hpp"
 #include "gauge/files/text.hpp"
 #include "gauge/instantiate.hpp"
+#include "gauge/link_field.hpp"
 
 namespace lamina::gauge {
 namespace files {
@@ -119,11 +121,21 @@ inline void verify_data(const Call& call, const Header& header, const Tally& tal
   }
 }
 
-inline void verify_mean(const Call& call, const std::string& name, double stated, double measured,
-                        double tolerance) {
-  if (std::abs(stated - measured) <= tolerance) return;
-  call.fail("the header states the " + name + " " + decimal(stated) + ", but the links give " +
-            decimal(measured));
+template <class Real, class Space>
+void verify_means(const Call& call, const Header& header, const Space& exec,
+                  const Links<Real, Space>& links) {
+  const auto verify = [&](const std::string& name, double stated, double measured,
+                          double tolerance) {
+    // Links that are not unitary can give large means, whose rounding is as much larger.
+    if (std::abs(stated - measured) <= tolerance * std::max(1.0, std::abs(stated))) return;
+    call.fail("the header states the " + name + " " + decimal(stated) + ", but the links give " +
+              decimal(measured));
+  };
+  const FileInfo& info = header.info;
+  if (info.plaquette)
+    verify("plaquette", *info.plaquette, plaquette(exec, links), header.plaquette_tolerance);
+  if (info.link_trace)
+    verify("link trace", *info.link_trace, link_trace(exec, links), header.link_trace_tolerance);
 }
 
 }  // namespace files
@@ -163,17 +175,26 @@ Links<Real, Space> read(const Space& exec, const std::string& path, const ReadOp
   });
   files::verify_data(call, header, tally);
 
-  // The header describes the links as they are stored, so they are projected last.
-  if (options.projection == Projection::none) call.naming_file([&] { links.finish_import(exec); });
-  if (info.plaquette) {
-    files::verify_mean(call, "plaquette", *info.plaquette, plaquette(exec, links),
-                       header.plaquette_tolerance);
+  const bool projects = options.projection == Projection::reunitarize;
+  if (projects && options.storage == Storage::reals12) {
+    // The header describes the links as stored, third rows included. Only this close to SU(3)
+    // does their projection have the same means.
+    constexpr double negligible = 1e-6;
+    const bool has_same_means = links.distance_from_su3(exec) <= negligible;
+    links.reunitarize(exec);
+    if (has_same_means) {
+      files::verify_means(call, header, exec, links);
+    } else if (info.plaquette || info.link_trace) {
+      read<Real>(exec, path, {.extents = options.extents}, distribution);
+    }
+  } else {
+    call.naming_file([&] { links.finish_import(exec); });
+    files::verify_means(call, header, exec, links);
+    if (projects) links.reunitarize(exec);
   }
-  if (info.link_trace) {
-    files::verify_mean(call, "link trace", *info.link_trace, link_trace(exec, links),
-                       header.link_trace_tolerance);
+  if (projects && !std::isfinite(links.distance_from_su3(exec))) {
+    call.fail("the links cannot be reunitarized: the first two rows of one span no plane");
   }
-  if (options.projection == Projection::reunitarize) links.reunitarize(exec);
   if (info.metadata.contains(files::anisotropy_key)) {
     double anisotropy = 1;
     call.agree([&] {
@@ -192,6 +213,7 @@ FileInfo write(const Space& exec, const std::string& path, const Links<Real, Spa
   const files::Call call{"lamina::gauge::write", path, communicator};
   FileInfo info{encoding, links.lattice().extents(), {}, {}, {}, metadata};
   call.agree([&] {
+    links.field().require_finished(call.function, "links");
     info.encoding = files::checked_encoding(encoding, 8 * sizeof(Real), metadata);
     files::record_anisotropy(info, links.anisotropy());
   });

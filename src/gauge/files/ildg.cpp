@@ -94,9 +94,12 @@ void check_field(Contents& contents, bool is_ildg) {
   if (!field.empty() && upper_case(field) != "SU3GAUGE") {
     throw FileFault("field = " + excerpt(field) + " is not su3gauge");
   }
-  const std::string_view type = tag_value(contents.text["scidac-private-record-xml"], "datatype");
-  if (!is_ildg && upper_case(type).find("MATRIX") == std::string::npos) {
-    throw FileFault("the SciDAC datatype " + excerpt(type) + " is not a colour matrix");
+  const std::string& record = contents.text["scidac-private-record-xml"];
+  const std::string_view type = tag_value(record, "datatype");
+  // Codes name the type as they like (QUDA's is QUDA_FNc3_GaugeField), but links come in fours.
+  if (!is_ildg && upper_case(type).find("MATRIX") == std::string::npos &&
+      tag_value(record, "datacount") != "4") {
+    throw FileFault("the SciDAC datatype " + excerpt(type) + " is not four colour matrices a site");
   }
 }
 

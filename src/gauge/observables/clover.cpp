@@ -62,9 +62,11 @@ struct CloverTerms {
 
 template <class Real, class Space>
 Clover clover(const Space& exec, const Links<Real, Space>& links) {
+  constexpr const char* function = "lamina::gauge::clover";
   auto& field = links.field();
+  field.agree_on_finished(function);
   const auto sums = detail::sum_over_sites<detail::Lanes<Real, Space>>(
-      "lamina::gauge::clover", exec, field.block,
+      function, exec, field.block,
       detail::CloverTerms<Real, Space>{field.block, field.reader_with_halo(exec, 1)},
       links.lattice().communicator());
   return {sums[0] / 8 / static_cast<double>(links.lattice().volume()),

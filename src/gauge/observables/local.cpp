@@ -41,9 +41,11 @@ struct KineticEnergies {
 
 template <class Real, class Space>
 double link_trace(const Space& exec, const Links<Real, Space>& links) {
+  constexpr const char* function = "lamina::gauge::link_trace";
+  links.field().agree_on_finished(function);
   const auto sums = detail::sum_over_sites<detail::Lanes<Real, Space>>(
-      "lamina::gauge::link_trace", exec, links.field().block,
-      detail::LinkTraces<Real, Space>{links.field().reader()}, links.lattice().communicator());
+      function, exec, links.field().block, detail::LinkTraces<Real, Space>{links.field().reader()},
+      links.lattice().communicator());
   return sums[0] / static_cast<double>(12 * links.lattice().volume());
 }
 

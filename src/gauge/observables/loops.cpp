@@ -138,6 +138,7 @@ SumPair loop_deficits(const char* label, const Space& exec, const Links<Real, Sp
   int reach = 1;
   for (const Loop& loop : loops) reach = std::max(reach, reach_of(loop));
   auto& field = links.field();
+  field.agree_on_finished(label);
   const auto reader = field.reader_with_halo(exec, reach);
   SumPair total{};
   const auto add = [&](const auto& term) {

@@ -80,6 +80,7 @@ Kokkos::complex<double> polyakov_loop(const Space& exec, const Links<Real, Space
   const Lattice& lattice = links.lattice();
   lattice.communicator().agree([&] {
     detail::require(axis >= 0 && axis < 4, function, "axis", axis, "must be 0, 1, 2 or 3");
+    links.field().require_finished(function, "links");
   });
   require_same(lattice.communicator(), function, detail::Setting{"axis", axis});
   detail::Lines<Real, Space> lines{links.field().block, links.field().reader(), axis,
