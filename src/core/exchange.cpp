@@ -22,10 +22,10 @@ Message message_in(std::byte* buffer, const Transfer& transfer) {
 }  // namespace
 
 template <class Space>
-Exchange<Space>::Exchange(const std::string& label, const Space& exec, Communicator communicator,
-                          Index send_bytes, Index receive_bytes)
+Exchange<Space>::Exchange(const std::string& label, const Space& exec,
+                          const Communicator& communicator, Index send_bytes, Index receive_bytes)
     : label_(label),
-      communicator_(std::move(communicator)),
+      communicator_(communicator),
       send_(allocate<std::byte>(label + "::send", exec, send_bytes)),
       receive_(allocate<std::byte>(label + "::receive", exec, receive_bytes)) {
   if (communicator_.size() == 1) return;

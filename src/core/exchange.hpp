@@ -31,8 +31,8 @@ struct Transfer {
 template <class Space>
 class Exchange {
  public:
-  Exchange(const std::string& label, const Space& exec, Communicator communicator, Index send_bytes,
-           Index receive_bytes);
+  Exchange(const std::string& label, const Space& exec, const Communicator& communicator,
+           Index send_bytes, Index receive_bytes);
 
   template <class T>
   T* send_buffer() const {

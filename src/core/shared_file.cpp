@@ -85,8 +85,8 @@ void SharedFile::naming_file(const Work& work) const {
 }
 
 SharedFile::SharedFile(std::string_view function, fs::path path, Mode mode,
-                       Communicator communicator)
-    : function_(function), path_(std::move(path)), communicator_(std::move(communicator)) {
+                       const Communicator& communicator)
+    : function_(function), path_(std::move(path)), communicator_(communicator) {
   const bool writable = mode == Mode::replace;
   const fs::path opened = writable ? create_temporary() : path_;
   communicator_.agree([&] {

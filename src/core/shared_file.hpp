@@ -28,7 +28,7 @@ class SharedFile {
   };
 
   SharedFile(std::string_view function, std::filesystem::path path, Mode mode,
-             Communicator communicator);
+             const Communicator& communicator);
 
   /// The length when it was opened.
   std::uint64_t size() const { return size_; }

@@ -74,11 +74,9 @@ class Communicator {
 
 /// How a grid is spread over ranks. A bare Communicator converts to one.
 struct Distribution {
-  Distribution(Communicator ranks = {}, std::vector<int> ranks_per_axis = {},
+  Distribution(const Communicator& ranks = {}, std::vector<int> ranks_per_axis = {},
                std::vector<int> loopback = {})
-      : communicator(std::move(ranks)),
-        grid(std::move(ranks_per_axis)),
-        loopback_axes(std::move(loopback)) {}
+      : communicator(ranks), grid(std::move(ranks_per_axis)), loopback_axes(std::move(loopback)) {}
 
   Communicator communicator;
   /// Ranks along each axis. Lamina chooses the entries that are 0, and all of them if empty.
