@@ -1,7 +1,6 @@
 // Reads configuration files, prints their plaquettes, and checks the one-loop Symanzik force on
 // each against the host backend's plain scheme, which assumes nothing about the links.
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
@@ -9,6 +8,7 @@
 
 #include <lamina/gauge.hpp>
 
+#include "options.hpp"
 #include "support.hpp"
 
 namespace {
@@ -108,15 +108,16 @@ int main(int argc, char** argv) {
     app.add_option("--size", size, "X Y Z T, for a LIME file that states no dimensions")
         ->expected(4);
     app.add_flag("--sample", makes_sample,
-                 "First write a random 4^4 field to each file that is missing");
-    CLI11_PARSE(app, argc, argv);
+                 "First write a random field, by default 4^4, to each file that is missing");
+    if (const auto status = example::parse(app, argc, argv, world)) return *status;
 
     gauge::Extents extents{};
     std::ranges::copy(size, extents.begin());
     bool all_agree = true;
     for (const std::string& path : paths) {
       if (makes_sample && world.sum(std::int64_t{std::filesystem::exists(path)}) == 0) {
-        gauge::Links<float> sample(Exec(), gauge::Lattice({4, 4, 4, 4}, world));
+        gauge::Links<float> sample(
+            Exec(), gauge::Lattice(size.empty() ? gauge::Extents{4, 4, 4, 4} : extents, world));
         gauge::hot_start(Exec(), sample, /*seed=*/1);
         gauge::write(Exec(), path, sample);
       }

@@ -1,6 +1,5 @@
 // Starts a fluid at rest in steady or oscillatory shear, and follows its profile beside the
 // analytic one. Try --help.
-#include <CLI/CLI.hpp>
 #include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <cmath>
@@ -12,6 +11,8 @@
 
 #include <lamina/lb.hpp>
 
+#include "options.hpp"
+#include "output.hpp"
 #include "support.hpp"
 #include "vtk.hpp"
 
@@ -30,6 +31,7 @@ struct Options {
   Index steps = 2000;
   Index reports = 8;
   bool half = false;
+  bool overwrite = false;
   std::filesystem::path output;
 
   double frequency() const { return period > 0 ? 2 * std::numbers::pi / period : 0; }
@@ -39,16 +41,18 @@ void describe(CLI::App& app, Options& options) {
   app.option_defaults()->always_capture_default();
   app.add_option("--size", options.size, "Nodes along the flow, the gradient and the third axis")
       ->expected(3)
-      ->check(CLI::PositiveNumber);
+      ->check(example::at_least(1));
   app.add_option("--viscosity", options.viscosity, "Kinematic viscosity");
   app.add_option("--speed", options.speed, "Velocity of the image above the box, or its amplitude");
   app.add_option("--period", options.period, "Steps in an oscillation; 0 for steady shear")
-      ->check(CLI::NonNegativeNumber);
+      ->check(CLI::Range(0.0, 1e15).description(""));
   app.add_option("--kT", options.kT, "Thermal energy");
-  app.add_option("--steps", options.steps, "Time steps")->check(CLI::PositiveNumber);
-  app.add_option("--reports", options.reports, "How often to report")->check(CLI::PositiveNumber);
+  app.add_option("--steps", options.steps, "Time steps")->check(example::at_least(1));
+  app.add_option("--reports", options.reports, "How often to report")->check(example::at_least(1));
   app.add_flag("--half", options.half, "Store the populations in 16 bits");
   app.add_option("--output", options.output, "Folder for profiles.csv and the VTK fields");
+  app.add_flag("--overwrite", options.overwrite,
+               "Remove an earlier run's results from that folder");
 }
 
 /// The solution of the diffusion equation for an image that moves with speed * cos(frequency * t).
@@ -123,16 +127,16 @@ void simulate(const lamina::Communicator& world, const Options& options) {
       world);
   const bool writes = !options.output.empty();
   const bool is_root = world.rank() == 0;
-  world.agree([&] {
-    if (writes && is_root) std::filesystem::create_directories(options.output);
-  });
+  if (writes) {
+    example::prepare_folder(options.output, R"(profiles\.csv|fields_\d+(_rank\d+)?\.p?vti)",
+                            options.overwrite, world);
+  }
 
   std::ostringstream table;
   table << "step,height,velocity,analytic\n";
-  const Index interval = lamina::ceil_div(options.steps, options.reports);
   const auto nodes = static_cast<double>(options.size[0] * options.size[1] * options.size[2]);
-  while (fluid.state().step < options.steps) {
-    const Index count = std::min(interval, options.steps - fluid.state().step);
+  for (Index reports = std::min(options.reports, options.steps); reports > 0; --reports) {
+    const Index count = (options.steps - fluid.state().step) / reports;
     const Kokkos::Timer timer;
     fluid.step(exec, count);
     exec.fence();
@@ -152,7 +156,7 @@ void simulate(const lamina::Communicator& world, const Options& options) {
     write_vtk(world, options.output, "fields_" + step, fluid.size(), fluid.block(),
               read_fields(exec, fluid));
     world.agree([&] {
-      if (is_root) write_file(options.output / "profiles.csv", table.str());
+      if (is_root) example::write_file(options.output / "profiles.csv", table.str());
     });
   }
 }
@@ -163,8 +167,8 @@ int main(int argc, char** argv) {
   Options options;
   CLI::App app("Couette flow between Lees-Edwards images, in lattice units");
   describe(app, options);
-  CLI11_PARSE(app, argc, argv);
   return example::run(argc, argv, [&](const lamina::Communicator& world) {
+    if (const auto status = example::parse(app, argc, argv, world)) return *status;
     simulate(world, options);
     return EXIT_SUCCESS;
   });

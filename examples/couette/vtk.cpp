@@ -2,9 +2,9 @@
 
 #include <bit>
 #include <cstdint>
-#include <fstream>
 #include <sstream>
-#include <stdexcept>
+
+#include "output.hpp"
 
 namespace {
 
@@ -72,23 +72,17 @@ std::string index_of_pieces(const std::string& stem, const Box& whole,
 
 }  // namespace
 
-void write_file(const std::filesystem::path& path, const std::string& contents) {
-  std::ofstream file(path, std::ios::binary);
-  file << contents;
-  file.close();
-  if (!file) throw std::runtime_error("cannot write " + path.string());
-}
-
 void write_vtk(const lamina::Communicator& world, const std::filesystem::path& folder,
                const std::string& stem, const lamina::lb::Size& size, const Box& block,
                const std::vector<CellData>& data) {
   const std::vector<Box> blocks = world.gather(block);
   world.agree([&] {
     const bool is_split = world.size() > 1;
-    write_file(folder / (is_split ? piece_name(stem, world.rank()) : stem + ".vti"),
-               piece(block, data));
+    example::write_file(folder / (is_split ? piece_name(stem, world.rank()) : stem + ".vti"),
+                        piece(block, data));
     if (is_split && world.rank() == 0) {
-      write_file(folder / (stem + ".pvti"), index_of_pieces(stem, {{}, size}, blocks, data));
+      example::write_file(folder / (stem + ".pvti"),
+                          index_of_pieces(stem, {{}, size}, blocks, data));
     }
   });
 }

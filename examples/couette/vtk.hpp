@@ -19,6 +19,3 @@ struct CellData {
 void write_vtk(const lamina::Communicator& world, const std::filesystem::path& folder,
                const std::string& stem, const lamina::lb::Size& size, const lamina::lb::Box& block,
                const std::vector<CellData>& data);
-
-/// Replaces a file's contents, or throws.
-void write_file(const std::filesystem::path& path, const std::string& contents);

@@ -124,7 +124,7 @@ void protect_existing_file(const example::Settings& settings) {
 int main(int argc, char** argv) {
   return example::run(argc, argv, [&](const lamina::Communicator& world) {
     example::Settings settings;
-    if (const auto status = example::parse(settings, argc, argv, world.rank() == 0)) return *status;
+    if (const auto status = example::parse(settings, argc, argv, world)) return *status;
     world.agree([&] { protect_existing_file(settings); });
     if (!settings.resume.empty()) {
       const auto info = gauge::inspect(settings.resume, {}, world);

@@ -1,9 +1,10 @@
 #include "settings.hpp"
 
-#include <CLI/CLI.hpp>
 #include <charconv>
 #include <map>
 #include <stdexcept>
+
+#include "options.hpp"
 
 namespace example {
 namespace {
@@ -18,8 +19,6 @@ const std::map<std::string, gauge::Action (*)(double u0)> actions{
     {"tadpole-symanzik", gauge::tadpole_symanzik},
     {"one-loop-symanzik", gauge::one_loop_symanzik}};
 
-const CLI::Validator natural = CLI::Range(std::int64_t{0}, INT64_MAX).description("");
-
 std::string exact(double value) {
   std::array<char, 32> text{};
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
@@ -30,7 +29,8 @@ std::vector<CLI::Option*> add_chain_options(CLI::App& app, Chain& chain) {
       app.add_option("--action", chain.action)->check(CLI::IsMember(actions)),
       app.add_option("--u0", chain.u0, "Mean link of the tadpole and one-loop actions"),
       app.add_option("--beta", chain.beta, "6/g^2; 10/g^2 in the tadpole and one-loop actions"),
-      app.add_option("--seed", chain.seed)->check(natural),
+      app.add_option("--seed", chain.seed)
+          ->check(CLI::Range(std::int64_t{0}, INT64_MAX).description("")),
       app.add_option("--integrator", chain.integrator)
           ->check(CLI::IsMember({"omelyan", "leapfrog"})),
       app.add_option("--length", chain.length, "Molecular-dynamics time of a trajectory"),
@@ -38,7 +38,7 @@ std::vector<CLI::Option*> add_chain_options(CLI::App& app, Chain& chain) {
       app.add_option("--precision", chain.precision)->check(CLI::IsMember({"double", "float"})),
       app.add_option("--thermalize", chain.thermalize,
                      "Trajectories before the first measured one; the first half always accept")
-          ->check(natural)};
+          ->check(at_least(0))};
 }
 
 }  // namespace
@@ -63,7 +63,7 @@ Chain Chain::saved_in(const std::string& path, const gauge::Metadata& metadata) 
   Chain chain;
   CLI::App app;
   add_chain_options(app, chain);
-  app.add_option("--next", chain.next)->check(natural);
+  app.add_option("--next", chain.next)->check(at_least(0));
   try {
     app.parse(metadata.at("HMC_OPTIONS") + " --next " + metadata.at("SEQUENCE_NUMBER"));
   } catch (const CLI::ParseError& error) {
@@ -72,7 +72,8 @@ Chain Chain::saved_in(const std::string& path, const gauge::Metadata& metadata) 
   return chain;
 }
 
-std::optional<int> parse(Settings& settings, int argc, char** argv, bool prints) {
+std::optional<int> parse(Settings& settings, int argc, char** argv,
+                         const lamina::Communicator& world) {
   CLI::App app("Hybrid Monte Carlo for pure SU(3) gauge theory.");
   app.option_defaults()->always_capture_default();
   auto decided_by_resume = add_chain_options(app, settings.chain);
@@ -87,14 +88,13 @@ std::optional<int> parse(Settings& settings, int argc, char** argv, bool prints)
   auto* resume = app.add_option("--resume", settings.resume, "Continue the chain saved in a file");
   for (auto* option : decided_by_resume) resume->excludes(option);
   app.add_option("--trajectories", settings.trajectories, "Trajectories to measure in this run")
-      ->check(natural);
+      ->check(at_least(0));
   app.add_option("--save", settings.save, "Save the chain in this file, on the way and at the end");
   app.add_option("--format", settings.format, "By default nersc, or that of the resumed file")
       ->check(CLI::IsMember({"nersc", "ildg"}));
   app.add_option("--save-interval", settings.save_interval, "Seconds between saves");
   app.add_flag("--overwrite", settings.overwrite, "Let --save replace a file of another chain");
-  try {
-    app.parse(argc, argv);
+  app.callback([&] {
     if (size.size() == 2 || size.size() == 3)
       throw CLI::ValidationError("--size", "give 1 or 4 extents");
     const std::string& action = settings.chain.action;
@@ -102,9 +102,8 @@ std::optional<int> parse(Settings& settings, int argc, char** argv, bool prints)
         (app.count("--u0") > 0)) {
       throw CLI::ValidationError("--u0", "the tadpole and one-loop actions need it, and no others");
     }
-  } catch (const CLI::ParseError& error) {
-    return prints ? app.exit(error) : error.get_exit_code();
-  }
+  });
+  if (const auto status = parse(app, argc, argv, world)) return status;
   if (size.empty() && settings.resume.empty() &&
       (settings.start == "hot" || settings.start == "cold"))
     size = {8};

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <lamina/core/communicator.hpp>
 #include <lamina/gauge/action.hpp>
 #include <lamina/gauge/file_info.hpp>
 
@@ -46,6 +47,7 @@ struct Settings {
 };
 
 /// Returns an exit status if there is nothing to run: after --help or a mistake.
-std::optional<int> parse(Settings& settings, int argc, char** argv, bool prints);
+std::optional<int> parse(Settings& settings, int argc, char** argv,
+                         const lamina::Communicator& world);
 
 }  // namespace example

@@ -1,12 +1,13 @@
 // Drives a mixed fluid of two species into lamellae, with an umbrella on the order parameter whose
 // centre moves. Writes s(t), S(q) before and after, and a snapshot, for scripts/plot_lamellar.py.
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
+#include <sstream>
 
 #include <lamina/fourier.hpp>
 
+#include "options.hpp"
+#include "output.hpp"
 #include "soft_fluid.hpp"
 #include "support.hpp"
 
@@ -21,6 +22,7 @@ struct Options {
   double target = 0.6;
   std::uint64_t seed = 1;
   std::filesystem::path output = "lamellar_output";
+  bool overwrite = false;
 };
 
 /// Rank 0 alone fills a file, and all ranks learn if that fails.
@@ -29,10 +31,9 @@ void write_file(const std::filesystem::path& path, const lamina::Communicator& w
                 const Fill& fill) {
   world.agree([&] {
     if (world.rank() != 0) return;
-    std::filesystem::create_directories(path.parent_path());
-    std::ofstream file(path);
-    fill(file);
-    if (!file.flush()) throw std::runtime_error("cannot write " + path.string());
+    std::ostringstream text;
+    fill(text);
+    example::write_file(path, text.str());
   });
 }
 
@@ -58,8 +59,9 @@ void write_snapshot(std::ostream& file, const example::SoftFluid& fluid) {
 }
 
 int simulate(const Options& options, const lamina::Communicator& world) {
-  write_file(options.output / "order_parameter.csv", world,
-             [](std::ostream& /*can be written*/) {});
+  example::prepare_folder(options.output,
+                          R"(order_parameter\.csv|structure_factor\.csv|snapshot\.xyz)",
+                          options.overwrite, world);
   const Kokkos::DefaultExecutionSpace exec;
   const example::SoftFluid fluid(options.size, options.seed, world);
   const Kokkos::View<float[2]> amplitudes("amplitudes");
@@ -142,11 +144,14 @@ int main(int argc, char** argv) {
       ->check(CLI::Range(0.0, 1.0));
   app.add_option("--seed", options.seed, "Seed of the random numbers");
   app.add_option("--output", options.output, "Folder for the results");
+  app.add_flag("--overwrite", options.overwrite,
+               "Remove an earlier run's results from that folder");
   app.callback([&] {
     if (options.miller == std::vector{0, 0, 0})
       throw CLI::ValidationError("--miller", "must not be 0 0 0");
   });
-  CLI11_PARSE(app, argc, argv);
-  return example::run(argc, argv,
-                      [&](const lamina::Communicator& world) { return simulate(options, world); });
+  return example::run(argc, argv, [&](const lamina::Communicator& world) {
+    const auto status = example::parse(app, argc, argv, world);
+    return status ? *status : simulate(options, world);
+  });
 }

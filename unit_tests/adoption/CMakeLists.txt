@@ -49,6 +49,11 @@ add_test(NAME unit.docs_quote_compiled_code
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/docs.cmake)
 set_tests_properties(unit.docs_quote_compiled_code PROPERTIES LABELS unit)
 
+add_test(NAME example.options COMMAND ${CMAKE_COMMAND} -DPROGRAMS=${PROJECT_BINARY_DIR}/examples
+  "-DMODULES=${LAMINA_MODULES}" -DWORK=${CMAKE_CURRENT_BINARY_DIR}/example_options
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/example_options.cmake)
+set_tests_properties(example.options PROPERTIES LABELS example)
+
 # The outside program is also compiled here, so that the linters see it.
 add_library(lamina_consumer OBJECT consumer/main.cpp)
 target_link_libraries(lamina_consumer PRIVATE Lamina::lamina)
