@@ -7,11 +7,10 @@
 #include <cstdint>
 #include <cstring>
 #include <iosfwd>
-#include <optional>
+#include <ranges>
 #include <span>
 #include <string_view>
 #include <type_traits>
-#include <vector>
 
 #include <lamina/core/communicator.hpp>
 #include <lamina/core/error.hpp>
@@ -31,26 +30,27 @@ Setting(std::string_view, T) -> Setting<T>;
 /// Stands in a Setting for lists of numbers of any length.
 class Digest {
  public:
+  /// A number, an enumerator, or a range or optional of such things.
   template <class T>
-  Digest& add(const std::vector<T>& numbers) {
-    add(numbers.size());
-    return add_bytes(std::as_bytes(std::span(numbers)));
-  }
-  template <class T>
-  Digest& add(const std::optional<T>& number) {
-    return add(number.has_value()).add(number.value_or(T{}));
-  }
-  /// A number, or a gapless aggregate of numbers.
-  template <class T>
-  Digest& add(const T& number) {
-    return add_bytes(std::as_bytes(std::span(&number, 1)));
+  Digest& add(const T& value) {
+    if constexpr (std::ranges::sized_range<T>) {
+      add(std::ranges::size(value));
+      for (const auto& element : value) add(element);
+    } else if constexpr (std::is_scalar_v<T>) {
+      const T plain = value == T{} ? T{} : value;  // -0.0 has other bytes than 0.0
+      add_bytes(std::as_bytes(std::span(&plain, 1)));
+    } else {
+      add(value.has_value());
+      if (value) add(*value);
+    }
+    return *this;
   }
 
   bool operator==(const Digest&) const = default;
   friend std::ostream& operator<<(std::ostream& out, const Digest& digest);
 
  private:
-  Digest& add_bytes(std::span<const std::byte> bytes);
+  void add_bytes(std::span<const std::byte> bytes);
 
   std::uint32_t checksum_ = 0;
 };

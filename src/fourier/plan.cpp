@@ -69,7 +69,7 @@ void require_apart_from(const ParticleData<Real>& particles, const char* functio
                  {"amplitudes", particles.amplitudes}});
 }
 
-/// `scalar` is the call's rank-0 View, if it has one.
+/// `scalar` is the call's rank-0 output, if it has one.
 template <class Real>
 void check_outputs(const char* function, const ForceData<Real>& outputs,
                    const ParticleData<Real>& particles, const Footprint& scalar) {
@@ -218,16 +218,18 @@ struct Plan<Real, Space>::State {
     require_same(communicator, function, detail::Setting{"box", box.cell()}, settings...);
   }
 
-  template <class Check>
+  template <class Check, class... Settings>
   void agree_on_forces(const char* function, const Output& outputs, const Input& particles,
-                       const detail::Footprint& scalar, const Check& check) const {
+                       const detail::Footprint& scalar, const Check& check,
+                       const Settings&... settings) const {
     const auto check_all = [&] {
       detail::check_outputs(function, outputs, particles, scalar);
       check();
     };
     agree(function, check_all, detail::Setting{"whether virial is given", outputs.has_virial},
           detail::Setting{"whether particle_virials is given",
-                          outputs.has_full_virials || outputs.has_upper_virials});
+                          outputs.has_full_virials || outputs.has_upper_virials},
+          settings...);
   }
 
   detail::ModeList modes;
@@ -316,10 +318,12 @@ template <class Real, class Space>
 void Plan<Real, Space>::apply_bias(const Space& exec, const Output& outputs, const Input& particles,
                                    const Bias<Real, Space>& bias, Write write) {
   const char* function = "lamina::fourier::Plan::forces";
-  state_->agree_on_forces(function, outputs, particles, {"bias", bias.view}, [&] {
+  const auto check_bias = [&] {
     detail::require(std::isfinite(bias.number), function, "bias", bias.number, "must be finite");
     if (bias.is_view) detail::require_allocated(function, "bias", bias.view);
-  });
+  };
+  state_->agree_on_forces(function, outputs, particles, {}, check_bias,
+                          detail::Setting{"bias", bias.number});
   state_->run_bias(exec, outputs, particles, bias.number * state_->scale(particles), bias.view,
                    write);
 }

@@ -135,7 +135,8 @@ inline void check_options(const Box& box, const StructureFactorOptions& options,
   const char* function = "lamina::fourier::StructureFactor";
   constexpr int most_types = 256;
   require_same(communicator, function, Setting{"box", box.cell()},
-               Setting{"partial_types", options.partial_types});
+               Setting{"partial_types", options.partial_types},
+               Setting{"shell_edges", Digest().add(options.shell_edges)});
   communicator.agree([&] {
     const std::vector<double>& edges = options.shell_edges;
     require(options.partial_types >= 0 && options.partial_types <= most_types, function,

@@ -2,11 +2,12 @@
 
 #include <map>
 #include <memory>
-#include <optional>
 
 #include <lamina/gauge/links.hpp>
 
+#include "core/agreement.hpp"
 #include "gauge/access.hpp"
+#include "gauge/run_distances.hpp"
 
 namespace lamina::gauge::detail {
 
@@ -27,25 +28,35 @@ class LinkField {
   const Block block;
   const Storage storage;
   double anisotropy = 1;
-  /// A kernel that writes links sets this, to the same value on every rank.
   bool is_unitary = true;
-  /// Set while imported runs await finish_import: their largest distance from SU(3).
-  std::optional<double> distance_of_runs;
-  /// The same for the runs before those, so that a refusal holds until new runs replace them.
-  double distance_of_finished_runs = 0;
+  /// From the first imported run until finish_import accepts the runs.
+  bool has_unfinished_runs = false;
+  /// With 12 reals, only the runs saw the third rows. Those within the bound count as 0.
+  RunDistances distance_of_runs;
   /// Where an import notes links that are not unitary. Zero between calls.
   const Kokkos::View<std::uint64_t, typename Space::memory_space> excess_distance;
 
+  /// For a call that has written or accepted all links. Every rank passes the same value.
+  void mark_finished(bool are_unitary) {
+    is_unitary = are_unitary;
+    has_unfinished_runs = false;
+    distance_of_runs = {};
+  }
+
   /// Throws, on this rank alone, if imported runs await finish_import or were refused by it.
   void require_finished(const char* function, const char* argument) const {
-    require(is_unitary || (storage == Storage::reals18 && !distance_of_runs), function, argument,
-            "unfinished runs",
+    require(!has_unfinished_runs, function, argument, "unfinished runs",
             "import_sites must be followed by a successful finish_import, or by reunitarize");
   }
 
   /// The same on all ranks, if on any.
   void agree_on_finished(const char* function) const {
     lattice.communicator().agree([&] { require_finished(function, "links"); });
+  }
+
+  /// Runs set it on their own rank alone, so a call that ends them compares it.
+  void agree_on_anisotropy(const char* function) const {
+    require_same(lattice.communicator(), function, Setting{"anisotropy()", anisotropy});
   }
 
   /// Reads and writes the links as stored. A halo exchange may move them, so take this afterwards.

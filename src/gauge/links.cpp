@@ -96,7 +96,7 @@ void Links<Real, Space>::import_field(const Space& exec,
                                       const detail::CallerField<const Real>& from,
                                       const Convention& convention, Projection projection) {
   const auto layout = link_layout(lattice(), from, convention, [&](const auto& array) {
-    const bool continues_runs = array.is_run && field_->distance_of_runs;
+    const bool continues_runs = array.is_run && field_->has_unfinished_runs;
     detail::require(!continues_runs || convention.anisotropy == anisotropy(), from.function,
                     "convention.anisotropy", convention.anisotropy, "the runs before it had ",
                     anisotropy());
@@ -117,14 +117,16 @@ void Links<Real, Space>::import_field(const Space& exec,
     return std::bit_cast<double>(bits);
   };
   if (layout.is_run) {
-    field_->distance_of_runs = std::max(field_->distance_of_runs.value_or(0), sweep(true));
+    const double distance = sweep(true);
+    if (storage() == Storage::reals12)
+      field_->distance_of_runs.assign(layout.first_site, layout.sites, distance);
+    field_->has_unfinished_runs = true;
     field_->is_unitary = false;
   } else {
     if (storage() == Storage::reals12) {
       require_two_rows_suffice<Real>(from.function, largest_over_ranks(lattice(), sweep(false)));
     }
-    field_->is_unitary = largest_over_ranks(lattice(), sweep(true)) <= unitarity_bound<Real>;
-    field_->distance_of_runs.reset();
+    field_->mark_finished(largest_over_ranks(lattice(), sweep(true)) <= unitarity_bound<Real>);
   }
   field_->anisotropy = convention.anisotropy;
 }
@@ -132,21 +134,23 @@ void Links<Real, Space>::import_field(const Space& exec,
 template <class Real, class Space>
 void Links<Real, Space>::finish_import(const Space& exec) {
   constexpr const char* function = "lamina::gauge::Links::finish_import";
-  require_same(lattice().communicator(), function, detail::Setting{"anisotropy()", anisotropy()});
-  double& own_runs = field_->distance_of_finished_runs;
-  own_runs = std::exchange(field_->distance_of_runs, {}).value_or(is_unitary() ? 0 : own_runs);
+  field_->agree_on_anisotropy(function);
+  // Another rank may have imported runs, and a refusal holds on all.
+  field_->has_unfinished_runs = true;
   field_->is_unitary = false;
   const double distance = distance_from_su3(exec);
   if (storage() == Storage::reals12) require_two_rows_suffice<Real>(function, distance);
-  field_->is_unitary = distance <= unitarity_bound<Real>;
+  field_->mark_finished(distance <= unitarity_bound<Real>);
 }
 
 template <class Real, class Space>
 void Links<Real, Space>::export_field(const Space& exec, const detail::CallerField<Real>& to,
                                       const Convention& convention) const {
   const auto layout = link_layout(lattice(), to, convention, [&](const auto& array) {
-    field_->require_finished(to.function, "*this");
-    detail::require(array.reals == 18 || is_unitary(), to.function, "the rows of links", 2,
+    // Unfinished runs may be read back, unless third rows that mattered were dropped.
+    if (!field_->distance_of_runs.are_all_zero()) field_->require_finished(to.function, "*this");
+    detail::require(array.reals == 18 || is_unitary() || storage() == Storage::reals12, to.function,
+                    "the rows of links", 2,
                     "hold only unitary links; reunitarize them, or export 3 rows");
   });
   detail::export_elements("lamina::gauge::export_links", exec, layout,
@@ -163,16 +167,15 @@ void Links<Real, Space>::copy_from(const Space& exec, const Links& other) {
                     "other.is_unitary()", "false", "12 reals hold only unitary links");
   });
   detail::copy_links(exec, field_->access(), other.field_->access(), field_->block);
-  field_->is_unitary = other.is_unitary();
   field_->anisotropy = other.anisotropy();
-  field_->distance_of_runs.reset();
+  field_->mark_finished(other.is_unitary());
 }
 
 template <class Real, class Space>
 void Links<Real, Space>::reunitarize(const Space& exec) {
+  field_->agree_on_anisotropy("lamina::gauge::Links::reunitarize");
   detail::reunitarize_links(exec, field_->access(), field_->block);
-  field_->is_unitary = true;
-  field_->distance_of_runs.reset();
+  field_->mark_finished(true);
 }
 
 template <class Real, class Space>
@@ -182,12 +185,8 @@ double Links<Real, Space>::distance_from_su3(const Space& exec) const {
                           Kokkos::RangePolicy<Space>(exec, 0, field_->block.volume()),
                           detail::MeasureLinks<Real, Space>{field_->block, field_->access()},
                           Kokkos::Max<Real>(largest));
-  // Only the runs saw the third rows that 12 reals drop.
-  const double of_dropped_rows =
-      storage() == Storage::reals12 && !is_unitary()
-          ? field_->distance_of_runs.value_or(field_->distance_of_finished_runs)
-          : 0;
-  return largest_over_ranks(lattice(), std::max<double>(largest, of_dropped_rows));
+  return largest_over_ranks(lattice(),
+                            std::max<double>(largest, field_->distance_of_runs.largest()));
 }
 
 #define LAMINA_INSTANCE(Real, Space) template class Links<Real, Space>;

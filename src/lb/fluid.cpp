@@ -80,10 +80,11 @@ std::vector<double> total_of(const std::vector<double>& all) {
 }
 
 void require_sound(std::string_view function, const std::vector<double>& total, Index step) {
-  const bool is_sound =
-      total[sums::unphysical] == 0 && std::ranges::all_of(total, is_finite<double>);
-  require(is_sound, function, "step", step, "the fluid has blown up: ", total[sums::unphysical],
+  require(total[sums::unphysical] == 0, function, "step", step,
+          "the fluid has blown up: ", total[sums::unphysical],
           " nodes have a density that is not positive or a speed beyond the lattice's");
+  require(std::ranges::all_of(total, is_finite<double>), function, "step", step,
+          "the fluid has blown up: its populations have overflowed their storage");
 }
 
 /// Totals are sums of planes, which should be few enough to add on the host.
@@ -154,6 +155,7 @@ void Fluid<Real, Space>::step(const Space& exec, Index count) {
     const Index steps = std::clamp<Index>(left, 0, batch);
     Motion last = solver_->motion;
     offsets[0] = now.offset;
+    Digest protocol;
     ranks.agree([&] {
       require(count >= 0, function, "count", count, "must not be negative");
       for (Index k = 0; k < steps; ++k) {
@@ -162,10 +164,10 @@ void Fluid<Real, Space>::step(const Space& exec, Index count) {
         offsets[k + 1] = offsets[k] + (motions[k].displacement - last.displacement);
         check_finite(function, "offset", offsets[k + 1]);
         last = motions[k];
+        protocol.add(last.displacement).add(last.velocity);
       }
     });
-    require_same(ranks, function, Setting{"count", count}, Setting{"offset", offsets[steps]},
-                 Setting{"shear velocity", last.velocity});
+    require_same(ranks, function, Setting{"count", count}, Setting{"the shear protocol", protocol});
     for (Index k = 0; k < steps; ++k) {
       stream_and_collide(exec, *solver_, motions[k].velocity);
       now.offset = offsets[k + 1];

@@ -4,6 +4,7 @@
 #include <lamina/gauge/su3.hpp>
 
 #include "gauge/fields.hpp"
+#include "gauge/run_distances.hpp"
 
 namespace lamina::test {
 namespace links_test {
@@ -169,8 +170,46 @@ TEST(GaugeLinks, StreamInLexicographicRuns) {
       [&] { gauge::clover(Exec(), links); }};
   for (const auto& reader : readers) EXPECT_TRUE(refuses(reader, {"finish_import"}));
 
+  const auto good_run =
+      to_view<double*****>(GaugeArray(array.begin(), array.begin() + 72), 1, 4, 3, 3, 2);
+  links.import_sites(Exec(), good_run, 1);
+  EXPECT_TRUE(refuses([&] { links.finish_import(Exec()); }, {"12 reals"})) << "site 0 is as bad";
+  links.import_sites(Exec(), run, 7);
+  for (const Index site : {0, 7}) links.import_sites(Exec(), good_run, site);
+  links.finish_import(Exec());
+  EXPECT_TRUE(links.is_unitary());
+
   copy.import_sites(Exec(), run, 0, {.anisotropy = 2});
   EXPECT_TRUE(refuses([&] { copy.import_sites(Exec(), run, 1); }, {"anisotropy = 1", "had 2"}));
+}
+
+TEST(GaugeLinks, CanBeEditedRunByRun) {
+  const auto array = plain::random_links(extents, 5);
+  const Kokkos::View<double*****> run("run", 64, 4, 3, 3, 2);
+  for (const Storage storage : {Storage::reals18, Storage::reals12}) {
+    auto links = links_from<double>(lattice(), array, storage);
+    for (Index first = 0; first < sites; first += 64) {
+      links.export_sites(Exec(), run, first);
+      links.import_sites(Exec(), run, first);
+    }
+    links.finish_import(Exec());
+    EXPECT_LE(relative_error(milc_array(links), array), 1e-15);
+  }
+}
+
+TEST(GaugeLinks, RememberTheDistanceOfTheLastRunOverEachSite) {
+  std::mt19937 generator(1);
+  gauge::detail::RunDistances runs;
+  std::array<double, 12> of_site{};
+  for (int trial = 0; trial < 1000; ++trial) {
+    const auto first = static_cast<Index>(generator() % 12);
+    const auto count = static_cast<Index>(generator() % (13 - first));
+    const double distance = std::max(0.0, static_cast<double>(generator() % 9) - 5);
+    runs.assign(first, count, distance);
+    std::fill_n(of_site.begin() + first, count, distance);
+    ASSERT_EQ(runs.largest(), std::ranges::max(of_site));
+    ASSERT_EQ(runs.are_all_zero(), runs.largest() == 0);
+  }
 }
 
 TEST(GaugeLinks, TwelveRealsRefuseOtherMatricesUntouched) {

@@ -87,6 +87,17 @@ TEST(FourierRanks, AnErrorOnOneRankIsThrownOnAll) {
                       {"StructureFactor", "box", "differs"}));
   const auto outputs = is_last ? good.outputs() : ForceOutputs<double, Exec>(good.forces);
   EXPECT_TRUE(refuses([&] { plan.forces(Exec(), outputs, good.particles(), 1); }, {"virial"}));
+  const double own = is_last ? std::nextafter(1.0, 2.0) : 1;
+  EXPECT_TRUE(refuses([&] { plan.forces(Exec(), good.forces, good.particles(), own); },
+                      {"bias = 1.0000000000000002"}));
+  EXPECT_TRUE(refuses(
+      [&] {
+        structure_factor_for<double>(system, {{0, own}}, world());
+      },
+      {"shell_edges", "differs"}));
+  changed = system;
+  changed.phases[0] = is_last ? -0.0 : 0.0;
+  EXPECT_EQ(plan_for<double>(changed, world()).size(), 4);
 }
 
 TEST(FourierRanks, ABoxThatOnlyOneRankChangedIsRefused) {

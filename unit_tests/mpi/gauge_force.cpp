@@ -158,6 +158,7 @@ TEST(DistributedGaugeForce, RefusesRanksThatWouldPartWays) {
   const Kokkos::View<float*****> run("run", 1, 4, 3, 3, 2);
   if (is_first) links.import_sites(Exec(), run, 0, {.anisotropy = 2});
   EXPECT_TRUE(refuses([&] { links.finish_import(Exec()); }, {"anisotropy() = 1", "differs"}));
+  EXPECT_TRUE(refuses([&] { links.reunitarize(Exec()); }, {"anisotropy() = 1", "differs"}));
 }
 
 TEST(DistributedGaugeForce, NamesAGridThatFits) {

@@ -184,6 +184,8 @@ TEST(LbMpi, AnAxisOrShearThatDiffersBetweenRanksIsRefusedOnAll) {
   const double speed = is_last ? 0.02 : 0.01;
   EXPECT_TRUE(refuses([&] { fluid.set_shear(lb::linear(speed)); }, {"set_shear", "differs"}));
   EXPECT_EQ(fluid.shear_velocity(), 0);
+  fluid.set_shear([=](double time) { return lb::Motion{is_last && time == 3 ? 4.0 : 0.0, 0}; });
+  EXPECT_TRUE(refuses([&] { fluid.step(Exec(), 5); }, {"the shear protocol", "differs"}));
 
   lb::GhostExchange<float> exchange(Exec(), {8, 8, 8}, 1, world());
   const lb::Size n = exchange.block().extent;

@@ -235,7 +235,8 @@ TEST(Sum, WaitsOnlyToReturnAValueAndOnlyOnItsInstance) {
 
 TYPED_TEST(Sums, ScaleTouchesExactlyTheElementsOfItsView) {
   using T = TypeParam;
-  for (const auto& [n, lead, stride] : {std::array{0, 0, 1}, {2, 1, 1}, {9001, 3, 1}, {99, 1, 2}}) {
+  for (const auto& [n, lead, stride] :
+       {std::array<int, 3>{0, 0, 1}, {2, 1, 1}, {9001, 3, 1}, {99, 1, 2}}) {
     std::vector<T> values(n);
     std::vector<T> tripled(n);
     for (int i = 0; i < n; ++i) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <charconv>
+#include <cmath>
 #include <sstream>
 #include <stdexcept>
 #include <string_view>
@@ -18,7 +20,12 @@ namespace detail {
 /// Prints anything that streams, an enumerator as its number, and a range as "(a, b, c)".
 template <class T>
 void print(std::ostream& out, const T& value) {
-  if constexpr (requires { out << value; }) {
+  if constexpr (std::is_floating_point_v<T>) {
+    const bool is_moderate = std::abs(value) >= 1 && std::abs(value) < 1e15;
+    const auto format = is_moderate ? std::chars_format::fixed : std::chars_format::general;
+    char text[32];  // the fewest digits that tell it from every other number
+    out.write(text, std::to_chars(text, text + sizeof(text), value, format).ptr - text);
+  } else if constexpr (requires { out << value; }) {
     out << value;
   } else if constexpr (std::is_enum_v<T>) {
     out << static_cast<int>(value);
@@ -38,7 +45,6 @@ template <class Value, class... Reason>
                                                  std::string_view argument, const Value& value,
                                                  const Reason&... reason) {
   std::ostringstream message;
-  message.precision(15);
   message << function << ": " << argument << " = ";
   print(message, value);
   message << ": ";

@@ -119,6 +119,8 @@ void Flow<Real, Space>::step(const Space& exec, Links<Real, Space>& links, doubl
   constexpr const char* function = "lamina::gauge::Flow::step";
   detail::check_links(function, links, generator_.lattice(), [&] {
     require_positive(function, "epsilon", epsilon);
+    detail::require(std::isfinite(static_cast<Real>(epsilon)), function, "epsilon", epsilon,
+                    "must be finite in the links' precision");
     detail::require(steps >= 0, function, "steps", steps, "must not be negative");
   });
   require_same(generator_.lattice().communicator(), function, Setting{"epsilon", epsilon},

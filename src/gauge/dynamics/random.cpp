@@ -89,12 +89,12 @@ struct DrawMomentum {
 template <class Real, class Space>
 void hot_start(const Space& exec, Links<Real, Space>& links, std::uint64_t seed) {
   auto& field = links.field();
+  field.agree_on_anisotropy("lamina::gauge::hot_start");
   detail::for_each_link<detail::Lanes<Real, Space>>(
       "lamina::gauge::hot_start", exec, field.block,
       detail::DrawLink<Real, Space>{field.access(),
                                     {field.block, seed, 0, detail::hot_start_draws}});
-  field.is_unitary = true;
-  field.distance_of_runs.reset();
+  field.mark_finished(true);
 }
 
 template <class Real, class Space>

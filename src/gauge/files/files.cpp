@@ -69,7 +69,8 @@ struct Call {
 inline detail::Digest digest_of(const Header& header) {
   const FileInfo& info = header.info;
   detail::Digest digest;
-  digest.add(info.encoding).add(info.extents).add(info.has_site_list).add(header.data_offset);
+  digest.add(info.encoding.format).add(info.encoding.byte_order).add(site_bytes(info.encoding));
+  digest.add(info.extents).add(info.has_site_list).add(header.data_offset);
   digest.add(info.checksum).add(info.plaquette).add(info.link_trace);
   return digest.add(info.metadata.contains(anisotropy_key));
 }
