@@ -1,5 +1,6 @@
 #include <cmath>
 #include <limits>
+#include <tuple>
 
 #include <lamina/reduce.hpp>
 
@@ -94,7 +95,7 @@ TYPED_TEST(Sums, MatchThePlainFormulaWithTheSameBitsInEveryLayoutAndOnTheHost) {
 
 TYPED_TEST(Sums, OfColumnsMatchThePlainFormulaWithTheSameBitsInEveryLayout) {
   using T = TypeParam;
-  for (const auto& [rows, width, columns] : {std::array{0, 8, 6},
+  for (const auto& [rows, width, columns] : {std::tuple{0, 8, 6},
                                              {3001, 8, 6},
                                              {3001, 7, 6},
                                              {1300, 20, 19},
@@ -235,8 +236,7 @@ TEST(Sum, WaitsOnlyToReturnAValueAndOnlyOnItsInstance) {
 
 TYPED_TEST(Sums, ScaleTouchesExactlyTheElementsOfItsView) {
   using T = TypeParam;
-  for (const auto& [n, lead, stride] :
-       {std::array<int, 3>{0, 0, 1}, {2, 1, 1}, {9001, 3, 1}, {99, 1, 2}}) {
+  for (const auto& [n, lead, stride] : {std::tuple{0, 0, 1}, {2, 1, 1}, {9001, 3, 1}, {99, 1, 2}}) {
     std::vector<T> values(n);
     std::vector<T> tripled(n);
     for (int i = 0; i < n; ++i) {
