@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/agreement.hpp"
+#include "gauge/checks.hpp"
 #include "gauge/force_tasks.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
@@ -102,10 +103,8 @@ class Force<Real, Space>::Plan {
   template <class Check>
   void update(const Space& exec, Momenta<Real, Space>& momenta, const Links<Real, Space>& links,
               double eb3, int mu, const Check& check_more) {
-    lattice_.communicator().agree([&] {
+    detail::check_links(function, links, lattice_, [&] {
       detail::require_lattice(function, "momenta", momenta.lattice(), lattice_);
-      detail::require_lattice(function, "links", links.lattice(), lattice_);
-      links.field().require_finished(function, "links");
       detail::require(std::isfinite(static_cast<Real>(eb3)), function, "eb3", eb3,
                       "must be finite");
       check_more();

@@ -49,11 +49,6 @@ class LinkField {
             "import_sites must be followed by a successful finish_import, or by reunitarize");
   }
 
-  /// The same on all ranks, if on any.
-  void agree_on_finished(const char* function) const {
-    lattice.communicator().agree([&] { require_finished(function, "links"); });
-  }
-
   /// Runs set it on their own rank alone, so a call that ends them compares it.
   void agree_on_anisotropy(const char* function) const {
     require_same(lattice.communicator(), function, Setting{"anisotropy()", anisotropy});

@@ -11,7 +11,7 @@
 
 #include "core/agreement.hpp"
 #include "core/random.hpp"
-#include "gauge/dynamics/checks.hpp"
+#include "gauge/checks.hpp"
 #include "gauge/dynamics/draws.hpp"
 #include "gauge/instantiate.hpp"
 

@@ -4,7 +4,7 @@
 #include <lamina/gauge/exponential.hpp>
 
 #include "core/agreement.hpp"
-#include "gauge/dynamics/checks.hpp"
+#include "gauge/checks.hpp"
 #include "gauge/dynamics/link_sweep.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"

@@ -2,6 +2,7 @@
 #include <lamina/gauge/exponential.hpp>
 #include <lamina/gauge/observables.hpp>
 
+#include "gauge/checks.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
 #include "gauge/observables/site_sum.hpp"
@@ -63,8 +64,8 @@ struct CloverTerms {
 template <class Real, class Space>
 Clover clover(const Space& exec, const Links<Real, Space>& links) {
   constexpr const char* function = "lamina::gauge::clover";
+  detail::check_links(function, links);
   auto& field = links.field();
-  field.agree_on_finished(function);
   const auto sums = detail::sum_over_sites<detail::Lanes<Real, Space>>(
       function, exec, field.block,
       detail::CloverTerms<Real, Space>{field.block, field.reader_with_halo(exec, 1)},

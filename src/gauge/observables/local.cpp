@@ -3,6 +3,7 @@
 #include <lamina/gauge/exponential.hpp>
 #include <lamina/gauge/observables.hpp>
 
+#include "gauge/checks.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
 #include "gauge/observables/site_sum.hpp"
@@ -42,7 +43,7 @@ struct KineticEnergies {
 template <class Real, class Space>
 double link_trace(const Space& exec, const Links<Real, Space>& links) {
   constexpr const char* function = "lamina::gauge::link_trace";
-  links.field().agree_on_finished(function);
+  detail::check_links(function, links);
   const auto sums = detail::sum_over_sites<detail::Lanes<Real, Space>>(
       function, exec, links.field().block, detail::LinkTraces<Real, Space>{links.field().reader()},
       links.lattice().communicator());

@@ -8,6 +8,7 @@
 #include <lamina/gauge/observables.hpp>
 
 #include "core/agreement.hpp"
+#include "gauge/checks.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
 #include "gauge/observables/site_sum.hpp"
@@ -137,8 +138,8 @@ SumPair loop_deficits(const char* label, const Space& exec, const Links<Real, Sp
                       std::span<const Loop> loops, const Weigh& weigh) {
   int reach = 1;
   for (const Loop& loop : loops) reach = std::max(reach, reach_of(loop));
+  check_links(label, links);
   auto& field = links.field();
-  field.agree_on_finished(label);
   const auto reader = field.reader_with_halo(exec, reach);
   SumPair total{};
   const auto add = [&](const auto& term) {

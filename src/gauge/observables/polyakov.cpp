@@ -4,6 +4,7 @@
 
 #include "core/agreement.hpp"
 #include "core/exchange.hpp"
+#include "gauge/checks.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
 #include "gauge/observables/site_sum.hpp"
@@ -78,9 +79,8 @@ Kokkos::complex<double> polyakov_loop(const Space& exec, const Links<Real, Space
                                       int axis) {
   constexpr const char* function = "lamina::gauge::polyakov_loop";
   const Lattice& lattice = links.lattice();
-  lattice.communicator().agree([&] {
+  detail::check_links(function, links, lattice, [&] {
     detail::require(axis >= 0 && axis < 4, function, "axis", axis, "must be 0, 1, 2 or 3");
-    links.field().require_finished(function, "links");
   });
   require_same(lattice.communicator(), function, detail::Setting{"axis", axis});
   detail::Lines<Real, Space> lines{links.field().block, links.field().reader(), axis,

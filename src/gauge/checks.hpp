@@ -15,4 +15,10 @@ void check_links(const char* function, const Links<Real, Space>& links, const La
   });
 }
 
+/// The same for a call that takes links on any lattice, and nothing else to check.
+template <class Real, class Space>
+void check_links(const char* function, const Links<Real, Space>& links) {
+  check_links(function, links, links.lattice(), [] {});
+}
+
 }  // namespace lamina::gauge::detail
