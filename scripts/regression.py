@@ -8,6 +8,7 @@ the baseline's program is timed afresh beside each run, if it was built here.
 import argparse
 import hashlib
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -17,7 +18,7 @@ from pathlib import Path
 
 import runs
 
-COMPARE = "/usr/share/benchmark/compare.py"
+COMPARE = os.environ.get("LAMINA_COMPARE_PY") or "/usr/share/benchmark/compare.py"
 RESULTS = runs.ROOT / "build" / "bench"
 PROGRAMS = RESULTS / "programs"
 REPETITIONS = 7
