@@ -1,0 +1,23 @@
+# Lamina's own build, with nvcc as its compiler and a stand-in for a CUDA Kokkos.
+# scripts/compile-cuda runs it.
+cmake_minimum_required(VERSION 3.25)
+project(LaminaCudaCheck LANGUAGES CXX)
+
+string(REPLACE "sm_" "" capability "${ARCHITECTURE}")
+include(CudaHeaders.cmake)
+find_package(Kokkos REQUIRED)
+copy_headers_with_cuda(${PROJECT_BINARY_DIR}/kokkos ${capability})
+set_target_properties(Kokkos::kokkos PROPERTIES
+  INTERFACE_INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/kokkos INTERFACE_LINK_LIBRARIES "")
+
+set(CMAKE_BUILD_TYPE Release)
+set(CMAKE_CUDA_ARCHITECTURES ${capability}-real)
+enable_language(CUDA)
+# CMake knows nvcc's flag for C++20 only from 3.25.2.
+add_compile_options(-std=c++20 --extended-lambda -Werror=all-warnings
+  -Xcompiler=-fopenmp,-Wall,-Wextra,-Werror)
+
+set(CMAKE_REQUIRE_FIND_PACKAGE_MPI ON)
+add_subdirectory(../.. lamina)
+get_target_property(sources lamina SOURCES)
+set_source_files_properties(${sources} TARGET_DIRECTORY lamina PROPERTIES LANGUAGE CUDA)
