@@ -3,6 +3,7 @@ project(Lamina VERSION 0.1.0 DESCRIPTION "Simulation kernels on Kokkos" LANGUAGE
 
 set(LAMINA_MODULES "fourier;lb;gauge" CACHE STRING "Physics modules to build")
 option(LAMINA_BUILD_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
+option(LAMINA_BUILD_EXAMPLES "Build the examples even without the tests" OFF)
 option(LAMINA_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -29,4 +30,6 @@ if(LAMINA_BUILD_TESTS)
   add_subdirectory(examples)
   add_subdirectory(unit_tests)
   add_subdirectory(perf_tests)
+elseif(LAMINA_BUILD_EXAMPLES)
+  add_subdirectory(examples)
 endif()

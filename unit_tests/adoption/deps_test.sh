@@ -84,6 +84,14 @@ expect fails bench
 says compare.py
 expect succeeds build host
 
+given "The examples build without what only the tests need"
+take_away googletest
+expect succeeds build host lamina_example_reduce_demo
+calls 'DLAMINA_BUILD_TESTS=OFF'
+expect fails build host
+take_away cli11
+expect fails build host lamina_example_reduce_demo
+
 given_apt "Without sudo, it gives the apt command"
 take_away zlib
 expect fails deps
