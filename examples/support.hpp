@@ -22,7 +22,8 @@ int run(int& argc, char** argv, const Body& body) {
 #ifdef LAMINA_HAS_MPI
   const bool uses_mpi = std::getenv("PMIX_RANK") != nullptr || std::getenv("PMI_RANK") != nullptr;
   if (uses_mpi) {
-    MPI_Init(&argc, &argv);
+    int granted = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &granted);
     world = lamina::mpi::communicator(MPI_COMM_WORLD);
   }
 #endif

@@ -211,7 +211,7 @@ void add_other_calls(Index n, Index k) {
   add_call<Real>(
       "fourier/biased_step", n, k, Modes::per_volume, 12,
       [=](M& m) {
-        m.plan.set_box(triclinic);
+        m.plan.follow_box(triclinic);
         m.plan.biased_step(m.exec, {m.forces, m.virial}, m.s, m.particles(), umbrella);
       },
       [=](M& m) { m.check_forces(umbrella(m.fetch(m.s.data())) / triclinic.volume()); });

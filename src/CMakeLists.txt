@@ -11,12 +11,13 @@ set_target_properties(lamina PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+lamina_precompile_kokkos(lamina)
 target_compile_features(lamina PUBLIC cxx_std_20)
 target_include_directories(lamina
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(lamina SYSTEM PRIVATE ${LAMINA_RANDOM123_DIR})
-target_link_libraries(lamina PUBLIC Kokkos::kokkos PRIVATE ZLIB::ZLIB)
+target_link_libraries(lamina PUBLIC Kokkos::kokkos PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
 # A parent's fast-math would remove the checks for NaN and reorder the sums.
 target_compile_options(lamina PRIVATE -fno-fast-math)
 # None of these changes a result; they let the compiler inline and vectorise the host loops.

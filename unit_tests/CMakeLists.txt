@@ -3,16 +3,19 @@ find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
 add_library(lamina_test_support OBJECT support/activity.cpp support/main.cpp)
+lamina_join_sources(lamina_test_support)
 target_include_directories(lamina_test_support PUBLIC
   ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/examples)
 target_include_directories(lamina_test_support SYSTEM PUBLIC ${LAMINA_RANDOM123_DIR})
 target_link_libraries(lamina_test_support PUBLIC Lamina::lamina GTest::gmock GTest::gtest ZLIB::ZLIB)
+target_compile_definitions(lamina_test_support PUBLIC RELEASED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/released")
 # Tests spend their time in the library or in the compiler, so optimise them lightly.
 target_compile_options(lamina_test_support PUBLIC -fopenmp-simd $<$<CONFIG:Release>:-O1>)
 
 function(lamina_add_test_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE lamina_test_support)
+  lamina_join_sources(${name})
 endfunction()
 
 function(lamina_discover_tests name label)
@@ -25,6 +28,15 @@ foreach(module core reduce ${LAMINA_MODULES})
   lamina_add_test_program(lamina_test_${module} ${sources})
   lamina_discover_tests(lamina_test_${module} unit)
 endforeach()
+
+lamina_add_test_program(lamina_test_fast_math adoption/fast_math.cpp)
+
+set_source_files_properties(adoption/fast_math.cpp PROPERTIES COMPILE_OPTIONS "-O2;-ffast-math")
+lamina_discover_tests(lamina_test_fast_math unit)
+
+if(LAMINA_SIMULATED_DEVICE)
+  target_sources(lamina_test_reduce PRIVATE simulated_device/launches.cpp)
+endif()
 
 find_package(KokkosKernels QUIET)
 if(KokkosKernels_FOUND)
@@ -39,8 +51,6 @@ lamina_glob_modules(sources conformance)
 lamina_add_test_program(lamina_test_conformance conformance/cases.cpp ${sources})
 target_link_libraries(lamina_test_conformance PRIVATE nlohmann_json::nlohmann_json)
 lamina_discover_tests(lamina_test_conformance conformance)
-
-add_subdirectory(adoption)
 
 if(MPI_CXX_FOUND)
   lamina_glob_modules(sources mpi)

@@ -1,33 +1,26 @@
-// Refuses arguments that differ between ranks. They would give a wrong shared result, or messages
-// that nobody receives.
+// The ranks of a collective call check its arguments together. An error on one rank alone would
+// leave the others waiting, and arguments that differ would give a wrong shared result.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
+#include <functional>
 #include <iosfwd>
 #include <ranges>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include <lamina/core/communicator.hpp>
+#include <lamina/core/decomposition.hpp>
 #include <lamina/core/error.hpp>
 
 namespace lamina::detail {
 
-/// An argument's name, and its value on this rank as plain data.
-template <class T>
-struct Setting {
-  std::string_view argument;
-  T value;
-};
-
-template <class T>
-Setting(std::string_view, T) -> Setting<T>;
-
-/// Stands in a Setting for lists of numbers of any length.
+/// A checksum of numbers and lists of any length.
 class Digest {
  public:
   /// A number, an enumerator, or a range or optional of such things.
@@ -46,8 +39,7 @@ class Digest {
     return *this;
   }
 
-  bool operator==(const Digest&) const = default;
-  friend std::ostream& operator<<(std::ostream& out, const Digest& digest);
+  std::uint32_t checksum() const { return checksum_; }
 
  private:
   void add_bytes(std::span<const std::byte> bytes);
@@ -55,31 +47,67 @@ class Digest {
   std::uint32_t checksum_ = 0;
 };
 
-/// Collective, in one exchange: throws on every rank unless all pass the same settings.
-template <class... T>
-void require_same(const Communicator& ranks, std::string_view function,
-                  const Setting<T>&... settings) {
-  static_assert((std::is_trivially_copyable_v<T> && ...));
-  if (ranks.size() == 1) return;
-  std::array<std::byte, (sizeof(T) + ...)> own{};
-  std::size_t at = 0;
-  ((std::memcpy(&own[at], &settings.value, sizeof(T)), at += sizeof(T)), ...);
-  const auto all = ranks.gather(own);
+/// The arguments of one call that every rank must pass alike. On one rank it keeps nothing.
+class SharedArguments {
+ public:
+  explicit SharedArguments(const Communicator& ranks) : is_compared_(ranks.size() > 1) {}
 
-  const auto compare = [&]<class Value>(const Setting<Value>& setting) {
-    const auto value_on = [&](std::size_t rank) {
-      Value value = setting.value;
-      std::memcpy(&value, &all[rank][at], sizeof(Value));
-      return value;
-    };
-    for (std::size_t rank = 1; rank < all.size(); ++rank) {
-      require(value_on(rank) == value_on(0), function, setting.argument, value_on(rank), "on rank ",
-              rank, " differs from rank 0's ", value_on(0));
-    }
-    at += sizeof(Value);
+  /// `argument` is a literal.
+  template <class T>
+  void add(std::string_view argument, const T& value) {
+    if (!is_compared_) return;
+    digest_.add(value);
+    arguments_.push_back({argument, [value](std::ostream& out) { print(out, value); }});
+  }
+
+  /// For what is too long to print: fill(digest) adds its parts.
+  template <class Fill>
+  void add_digest(std::string_view argument, const Fill& fill) {
+    if (!is_compared_) return;
+    Digest digest;
+    fill(digest);
+    add(argument, "checksum " + std::to_string(digest.checksum()));
+  }
+
+  std::uint32_t checksum() const { return digest_.checksum(); }
+  /// A line with the name of each argument, then one with its value.
+  std::string describe() const;
+
+ private:
+  struct Argument {
+    std::string_view name;
+    std::function<void(std::ostream&)> print_value;
   };
-  at = 0;
-  (compare(settings), ...);
+
+  bool is_compared_;
+  Digest digest_;
+  std::vector<Argument> arguments_;
+};
+
+template <int Dimensions>
+void add_to(SharedArguments& shared, const Decomposition<Dimensions>& blocks) {
+  std::array<bool, Dimensions> has_halo{};
+  for (int axis = 0; axis < Dimensions; ++axis) has_halo[axis] = blocks.is_exchanged(axis);
+  shared.add("size", blocks.size());
+  shared.add("distribution.grid", blocks.grid());
+  shared.add("the axes with a halo", has_halo);
+}
+
+void agree_across_ranks(const Communicator& ranks, std::string_view function,
+                        const std::function<void(SharedArguments&)>& check);
+
+/// Runs check(shared) or check(), which must not communicate. Throws on every rank if it throws on
+/// any, or if what it adds to `shared` differs between them. All is well in one collective.
+template <class Check>
+void agree(const Communicator& ranks, std::string_view function, const Check& check) {
+  if constexpr (std::is_invocable_v<Check>) {
+    agree(ranks, function, [&](SharedArguments& /*shared*/) { check(); });
+  } else if (ranks.size() == 1) {
+    SharedArguments shared(ranks);
+    check(shared);
+  } else {
+    agree_across_ranks(ranks, function, std::cref(check));
+  }
 }
 
 }  // namespace lamina::detail

@@ -15,8 +15,7 @@
 
 namespace lamina::detail {
 
-// nvcc allows no vector types in code that may run on the device, so its host backend is scalar.
-#if defined(__CUDACC__)
+#if defined(LAMINA_DEVICE_COMPILER)
 inline constexpr int host_vector_bytes = 0;
 #elif defined(__AVX512F__)
 inline constexpr int host_vector_bytes = 64;
@@ -26,16 +25,26 @@ inline constexpr int host_vector_bytes = 32;
 inline constexpr int host_vector_bytes = 16;
 #endif
 
+/// In the tests' simulated device, the host runs every kernel in the shape that a GPU gets.
+#ifdef LAMINA_SIMULATED_DEVICE
+inline constexpr bool simulates_device = true;
+#else
+inline constexpr bool simulates_device = false;
+#endif
+
+template <class Space>
+inline constexpr bool runs_on_host =
+    Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+
 /// The traits table: all that a backend may choose. It depends on the compiler's target, so no
 /// installed header may include it.
 template <class Space>
 struct Backend {
-  static constexpr bool is_device =
-      !Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+  static constexpr bool is_device = simulates_device || !runs_on_host<Space>;
 
   /// Memory that both kernels and the host can reach.
   using PinnedSpace =
-      std::conditional_t<is_device, Kokkos::SharedHostPinnedSpace, Kokkos::HostSpace>;
+      std::conditional_t<runs_on_host<Space>, Kokkos::HostSpace, Kokkos::SharedHostPinnedSpace>;
 
   /// Elements that one thread works on side by side.
   template <class Real>

@@ -1,9 +1,8 @@
 #include <lamina/core/communicator.hpp>
 
-#include <string>
-
 #include <lamina/core/error.hpp>
 
+#include "core/agreement.hpp"
 #include "core/transport.hpp"
 
 namespace lamina {
@@ -41,25 +40,7 @@ void Communicator::gather_bytes(std::span<std::byte> all, std::span<const std::b
 }
 
 void Communicator::agree_across_ranks(const std::function<void()>& work) const {
-  std::string message;
-  int failed_rank = size_;
-  try {
-    work();
-  } catch (const std::exception& error) {
-    message = error.what();
-    failed_rank = rank_;
-  } catch (...) {
-    message = "an exception that is not a std::exception";
-    failed_rank = rank_;
-  }
-  failed_rank = transport_->min(failed_rank);
-  if (failed_rank == size_) return;
-
-  std::size_t length = message.size();
-  broadcast(std::as_writable_bytes(std::span(&length, 1)), failed_rank);
-  message.resize(length);
-  broadcast(std::as_writable_bytes(std::span(message)), failed_rank);
-  throw Error(message + " (on rank " + std::to_string(failed_rank) + ")");
+  detail::agree(*this, "lamina::Communicator::agree", work);
 }
 
 }  // namespace lamina

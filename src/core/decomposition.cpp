@@ -5,8 +5,6 @@
 
 #include <lamina/core/error.hpp>
 
-#include "core/agreement.hpp"
-
 namespace lamina {
 namespace {
 
@@ -23,9 +21,8 @@ class GridSearch {
  public:
   using Point = typename Decomposition<Dimensions>::Point;
   using Place = typename Decomposition<Dimensions>::Place;
-  using Limits = typename Decomposition<Dimensions>::Limits;
 
-  GridSearch(const Point& size, const Limits& limits) : size_(size), limits_(limits) {}
+  GridSearch(const Point& size, int min_extent) : size_(size), min_extent_(min_extent) {}
 
   /// The best way to fill in the zeros of `grid`, if any fits. Ties go to cutting later axes,
   /// whose faces are contiguous in memory.
@@ -43,30 +40,24 @@ class GridSearch {
   }
 
  private:
-  bool fits(int axis, int parts) const {
-    const std::int64_t smallest = size_[axis] / limits_.multiple_of / parts * limits_.multiple_of;
-    return parts == 1 ||
-           (size_[axis] % limits_.multiple_of == 0 && smallest >= std::max(limits_.min_extent, 1));
-  }
+  bool fits(int axis, int parts) const { return parts == 1 || size_[axis] / parts >= min_extent_; }
 
   double cost(const Place& grid) const {
     double volume = 1;
     for (int axis = 0; axis < Dimensions; ++axis) {
-      const std::int64_t unit = std::int64_t{limits_.multiple_of} * grid[axis];
-      const std::int64_t largest = (size_[axis] + unit - 1) / unit * limits_.multiple_of;
+      const std::int64_t largest = (size_[axis] + grid[axis] - 1) / grid[axis];
       volume *= static_cast<double>(grid[axis] == 1 ? size_[axis] : largest + 2);
     }
     return volume;
   }
 
   Point size_;
-  Limits limits_;
+  int min_extent_;
 };
 
 template <int Dimensions>
 auto choose_grid(std::string_view function, const typename Decomposition<Dimensions>::Point& size,
-                 const Distribution& distribution,
-                 const typename Decomposition<Dimensions>::Limits& limits) {
+                 const Distribution& distribution, int min_extent) {
   const std::vector<int>& asked = distribution.grid;
   require(std::all_of(size.begin(), size.end(), [](std::int64_t extent) { return extent >= 0; }),
           function, "size", size, "must not be negative");
@@ -75,44 +66,38 @@ auto choose_grid(std::string_view function, const typename Decomposition<Dimensi
   typename Decomposition<Dimensions>::Place grid{};
   std::copy(asked.begin(), asked.end(), grid.begin());
 
-  const GridSearch<Dimensions> search(size, limits);
+  const GridSearch<Dimensions> search(size, min_extent);
   const int ranks = distribution.communicator.size();
   if (const auto found = search.complete(grid, ranks)) return *found;
 
   int usable = ranks;
   while (!search.complete({}, usable)) --usable;
   detail::fail(function, "distribution.grid", grid, "cannot cut size ", size, " into ", ranks,
-               " blocks with extents of at least ", std::max(limits.min_extent, limits.multiple_of),
-               "; the grid ", *search.complete({}, usable), " on ", usable, " ranks fits");
+               " blocks with extents of at least ", min_extent, "; the grid ",
+               *search.complete({}, usable), " on ", usable, " ranks fits");
 }
 
 }  // namespace
 
 template <int Dimensions>
 Decomposition<Dimensions>::Decomposition(std::string_view function, const Point& size,
-                                         const Distribution& distribution, const Limits& limits)
-    : communicator_(distribution.communicator), size_(size), multiple_of_(limits.multiple_of) {
-  communicator_.agree([&] {
-    grid_ = choose_grid<Dimensions>(function, size, distribution, limits);
-    for (int axis = 0; axis < Dimensions; ++axis) is_exchanged_[axis] = grid_[axis] > 1;
-    for (const int axis : distribution.loopback_axes) {
-      require(axis >= 0 && axis < Dimensions, function, "distribution.loopback_axes",
-              distribution.loopback_axes, "must be axes, below ", Dimensions);
-      is_exchanged_[axis] = true;
-    }
-  });
-  require_same(communicator_, function, detail::Setting{"size", size_},
-               detail::Setting{"distribution.grid", grid_},
-               detail::Setting{"the axes with a halo", is_exchanged_});
+                                         const Distribution& distribution, int min_extent)
+    : communicator_(distribution.communicator),
+      size_(size),
+      grid_(choose_grid<Dimensions>(function, size, distribution, min_extent)) {
+  for (int axis = 0; axis < Dimensions; ++axis) is_exchanged_[axis] = grid_[axis] > 1;
+  for (const int axis : distribution.loopback_axes) {
+    require(axis >= 0 && axis < Dimensions, function, "distribution.loopback_axes",
+            distribution.loopback_axes, "must be axes, below ", Dimensions);
+    is_exchanged_[axis] = true;
+  }
   place_ = place_of(communicator_.rank());
 }
 
 template <int Dimensions>
 std::int64_t Decomposition<Dimensions>::first_coordinate(int axis, int place) const {
-  if (place == grid_[axis]) return size_[axis];
-  const std::int64_t units = size_[axis] / multiple_of_;
-  return multiple_of_ *
-         (units / grid_[axis] * place + std::min<std::int64_t>(place, units % grid_[axis]));
+  return size_[axis] / grid_[axis] * place +
+         std::min<std::int64_t>(place, size_[axis] % grid_[axis]);
 }
 
 template <int Dimensions>

@@ -7,7 +7,7 @@
 
 #include <lamina/core/detail/pack.hpp>
 
-#if defined(__F16C__) && !defined(__CUDACC__)
+#if defined(__F16C__) && !defined(LAMINA_DEVICE_COMPILER)
 #include <immintrin.h>
 #define LAMINA_HAS_HALF_CONVERSIONS
 #endif

@@ -7,61 +7,34 @@
 #include <lamina/core/index.hpp>
 
 #include "core/backend.hpp"
+#include "core/policies.hpp"
+#ifdef LAMINA_SIMULATED_DEVICE
+#include "simulated_device/teams.hpp"
+#else
+#include "core/teams.hpp"
+#endif
 
 namespace lamina::detail {
-
-// Hints are for devices only: adding one to a Serial team policy makes it forget its instance.
-
-/// Without this hint CUDA sends a functor of 512 bytes or more through one constant buffer that
-/// all instances share, and waits for its last user.
-template <class Policy>
-auto light_weight(const Policy& policy) {
-  if constexpr (Backend<typename Policy::execution_space>::is_device) {
-    return Kokkos::Experimental::require(policy,
-                                         Kokkos::Experimental::WorkItemProperty::HintLightWeight);
-  } else {
-    return policy;
-  }
-}
-
-/// Naming an occupancy makes Kokkos leave to the cache all memory that scratch does not need.
-template <class Policy>
-auto with_large_cache(const Policy& policy) {
-  if constexpr (Backend<typename Policy::execution_space>::is_device) {
-    return Kokkos::Experimental::prefer(policy, Kokkos::Experimental::DesiredOccupancy(100));
-  } else {
-    return policy;
-  }
-}
 
 /// Runs body(i) for i in [0, count). The bounds are those of Kokkos::LaunchBounds.
 template <unsigned MaxThreads = 0, unsigned MinTeams = 0, class Space, class Body>
 void for_each(const std::string& label, const Space& exec, Index count, const Body& body) {
+  static_assert(MaxThreads * MinTeams <= most_team_threads,
+                "the smallest card could not launch it");
   if (count <= 0) return;
   using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>,
                                      Kokkos::LaunchBounds<MaxThreads, MinTeams>>;
   Kokkos::parallel_for(label, light_weight(Policy(exec, 0, count)), body);
 }
 
-template <class Space>
-using Team = typename Kokkos::TeamPolicy<Space>::member_type;
-
-struct TeamShape {
-  Index teams = 0;
-  int threads = 1;
-  std::size_t scratch_bytes = 0;
-  int vector_length = 1;
-};
-
-/// Runs body(team) for each team, with level-0 scratch.
-template <unsigned MaxThreads = 0, unsigned MinTeams = 0, class Space, class Body>
+/// Runs body(team) for each team, with level-0 scratch. A GPU thread gets few enough registers
+/// for `Resident` teams of `Threads` to share a multiprocessor, if the card has room for them.
+template <unsigned Threads = 0, unsigned Resident = 0, Cache TheCache = Cache::any, class Space,
+          class Body>
 void for_each_team(const std::string& label, const Space& exec, const TeamShape& shape,
                    const Body& body) {
-  if (shape.teams <= 0) return;
-  auto policy = light_weight(Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<MaxThreads, MinTeams>>(
-      exec, static_cast<int>(shape.teams), shape.threads, shape.vector_length));
-  policy.set_scratch_size(0, Kokkos::PerTeam(shape.scratch_bytes));
-  Kokkos::parallel_for(label, policy, body);
+  if (shape.teams > 0)
+    launch_teams<TeamBounds<Threads, Resident>, TheCache>(label, exec, shape, body);
 }
 
 /// Scratch to ask for, so that team_scratch<T>(team, count) succeeds.

@@ -6,7 +6,7 @@
 
 #include <lamina/core/detail/pack.hpp>
 
-#if defined(__AVX512BW__) && defined(__AVX512VL__) && !defined(__CUDACC__)
+#if defined(__AVX512BW__) && defined(__AVX512VL__) && !defined(LAMINA_DEVICE_COMPILER)
 #include <immintrin.h>
 #define LAMINA_HAS_LANE_MASKS
 #endif

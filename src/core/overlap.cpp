@@ -26,6 +26,17 @@ bool can_cover(Moves::const_iterator move, Moves::const_iterator end, Index dist
   return false;
 }
 
+/// Whether each stride steps over all that the shorter ones reach, as in every usual layout.
+bool is_nested(const Footprint& array) {
+  return std::ranges::all_of(array.axes, [&](const Footprint::Axis& axis) {
+    Index reach = array.element_bytes;
+    for (const Footprint::Axis& other : array.axes) {
+      if (&other != &axis && other.stride <= axis.stride) reach += other.stride * other.steps;
+    }
+    return axis.steps == 0 || axis.stride >= reach;
+  });
+}
+
 Index address_of(const Footprint& footprint) {
   return static_cast<Index>(reinterpret_cast<std::uintptr_t>(footprint.data));
 }
@@ -46,6 +57,24 @@ bool overlap(const Footprint& a, const Footprint& b) {
   }
   int tries_left = 1000;
   return can_cover(moves.begin(), moves.end(), distance, reach, tries_left);
+}
+
+bool overlaps_itself(const Footprint& array) {
+  if (array.span == 0 || is_nested(array)) return false;
+  // Two elements differ along some axis, and stay as far apart if the lower moves to its start.
+  for (int axis = 0; axis < Footprint::most_axes; ++axis) {
+    const auto [stride, steps] = array.axes[axis];
+    if (steps == 0) continue;
+    Footprint first = array;
+    first.axes[axis].steps = 0;
+    first.span -= stride * steps;
+    Footprint rest = array;
+    rest.data = static_cast<const std::byte*>(array.data) + stride;
+    rest.axes[axis].steps -= 1;
+    rest.span -= stride;
+    if (overlap(first, rest)) return true;
+  }
+  return false;
 }
 
 void require_apart(std::string_view function, std::initializer_list<Footprint> outputs,

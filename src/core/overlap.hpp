@@ -51,6 +51,9 @@ struct Footprint {
 /// is given up in favour of "no".
 bool overlap(const Footprint& a, const Footprint& b);
 
+/// Whether two elements of one array share memory, as with a stride of 0.
+bool overlaps_itself(const Footprint& array);
+
 /// Throws if an output shares memory with another output or with an input.
 void require_apart(std::string_view function, std::initializer_list<Footprint> outputs,
                    std::initializer_list<Footprint> inputs = {});

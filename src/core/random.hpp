@@ -3,9 +3,7 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 
-#ifdef __CUDACC__
-#define R123_CUDA_DEVICE __host__ __device__
-#endif
+#define R123_CUDA_DEVICE KOKKOS_FUNCTION
 #define R123_USE_SSE 0
 #include <Random123/philox.h>
 

@@ -32,21 +32,41 @@ fs::path target_of(const fs::path& path) {
   return target;
 }
 
-class PosixFile final : public FileHandle {
- public:
-  PosixFile(const fs::path& path, int flags)
-      : descriptor_(checked(::open(path.c_str(), flags | O_CLOEXEC, 0666))) {}
-  PosixFile(const PosixFile&) = delete;
-  PosixFile& operator=(const PosixFile&) = delete;
-  ~PosixFile() override { ::close(descriptor_); }
+/// A rename needs no right to the file that it replaces, so ask as an ordinary write would. The
+/// owner's wish holds for root too.
+void require_replaceable(const fs::path& target) {
+  const fs::file_status existing = fs::status(target);
+  if (!fs::exists(existing)) return;
+  if (!fs::is_regular_file(existing)) throw std::runtime_error("exists and is not a regular file");
+  constexpr auto any_write =
+      fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+  if ((existing.permissions() & any_write) == fs::perms::none ||
+      ::access(target.c_str(), W_OK) != 0) {
+    throw std::runtime_error("the file is write-protected");
+  }
+}
 
-  std::size_t read(std::uint64_t offset, std::span<std::byte> bytes) override {
+}  // namespace
+
+class SharedFile::Descriptor {
+ public:
+  Descriptor(const fs::path& path, int flags)
+      : descriptor_(checked(::open(path.c_str(), flags | O_CLOEXEC, 0666))) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() { ::close(descriptor_); }
+
+  /// Returns the number of bytes read, which is short only at the end of the file.
+  std::size_t read(std::uint64_t offset, std::span<std::byte> bytes) const {
     return repeat(::pread, offset, bytes);
   }
-  void write(std::uint64_t offset, std::span<const std::byte> bytes) override {
+  void write(std::uint64_t offset, std::span<const std::byte> bytes) const {
     if (repeat(::pwrite, offset, bytes) < bytes.size()) throw std::runtime_error("short write");
   }
-  void flush() override { checked(::fsync(descriptor_)); }
+  void flush() const {
+    // Some file systems cannot flush a folder, and say so with EINVAL.
+    if (::fsync(descriptor_) < 0 && errno != EINVAL) checked(-1);
+  }
 
  private:
   template <class Call, class Bytes>
@@ -64,8 +84,6 @@ class PosixFile final : public FileHandle {
 
   int descriptor_;
 };
-
-}  // namespace
 
 void SharedFile::RemoveFile::operator()(fs::path* path) const {
   std::error_code ignored;
@@ -87,18 +105,21 @@ void SharedFile::naming_file(const Work& work) const {
 SharedFile::SharedFile(std::string_view function, fs::path path, Mode mode,
                        const Communicator& communicator)
     : function_(function), path_(std::move(path)), communicator_(communicator) {
-  const bool writable = mode == Mode::replace;
-  const fs::path opened = writable ? create_temporary() : path_;
-  communicator_.agree([&] {
+  const auto open = [&](const fs::path& opened, int flags) {
     naming_file([&] {
       size_ = fs::file_size(opened);
-      // ROMIO takes what precedes a colon for a type of file system, and opens the rest.
-      handle_ = communicator_.size() > 1 && opened.native().find(':') == std::string::npos
-                    ? communicator_.transport()->open(opened, writable)
-                    : std::make_unique<PosixFile>(opened, writable ? O_WRONLY : O_RDONLY);
+      descriptor_ = std::make_unique<Descriptor>(opened, flags);
     });
-  });
+  };
+  if (mode == Mode::read) {
+    open(path_, O_RDONLY);
+  } else {
+    const fs::path temporary = create_temporary();
+    communicator_.agree([&] { open(temporary, O_WRONLY); });
+  }
 }
+
+SharedFile::~SharedFile() = default;
 
 fs::path SharedFile::create_temporary() {
   const unsigned suffix = communicator_.gather(std::random_device()())[0];
@@ -106,13 +127,13 @@ fs::path SharedFile::create_temporary() {
   communicator_.agree([&] {
     naming_file([&] {
       temporary = target_of(path_);
-      const fs::file_status existing = fs::status(temporary);
-      if (fs::exists(existing) && !fs::is_regular_file(existing)) {
-        throw std::runtime_error("exists and is not a regular file");
-      }
-      temporary += ".partial-" + std::to_string(suffix);
+      require_replaceable(temporary);
+      // Leaves room for the suffix within the 255 bytes of a name.
+      constexpr std::size_t longest_stem = 200;
+      temporary.replace_filename(temporary.filename().string().substr(0, longest_stem) +
+                                 ".partial-" + std::to_string(suffix));
       if (communicator_.rank() != 0) return;
-      const PosixFile created(temporary, O_WRONLY | O_CREAT | O_EXCL);
+      const Descriptor created(temporary, O_WRONLY | O_CREAT | O_EXCL);
       temporary_.reset(new fs::path(temporary));
     });
   });
@@ -121,7 +142,7 @@ fs::path SharedFile::create_temporary() {
 
 void SharedFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
   naming_file([&] {
-    if (offset > size_ || handle_->read(offset, bytes) < bytes.size()) {
+    if (offset > size_ || descriptor_->read(offset, bytes) < bytes.size()) {
       throw std::runtime_error("the file is cut off: it ends before byte " +
                                std::to_string(offset + bytes.size()));
     }
@@ -129,18 +150,22 @@ void SharedFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
 }
 
 void SharedFile::write(std::uint64_t offset, std::span<const std::byte> bytes) const {
-  naming_file([&] { handle_->write(offset, bytes); });
+  naming_file([&] { descriptor_->write(offset, bytes); });
 }
 
 void SharedFile::commit() {
-  communicator_.agree([&] { naming_file([&] { handle_->flush(); }); });
-  handle_.reset();
+  communicator_.agree([&] { naming_file([&] { descriptor_->flush(); }); });
+  descriptor_.reset();
   communicator_.agree([&] {
     if (!temporary_) return;
     naming_file([&] {
       const fs::path target = target_of(path_);
       if (fs::exists(target)) fs::permissions(*temporary_, fs::status(target).permissions());
       fs::rename(*temporary_, target);
+      // The new name is on the disk only once its folder is. A folder may be writable but not
+      // readable.
+      const fs::path folder = fs::absolute(target).parent_path();
+      if (::access(folder.c_str(), R_OK) == 0) Descriptor(folder, O_RDONLY | O_DIRECTORY).flush();
     });
   });
 }

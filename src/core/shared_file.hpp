@@ -10,15 +10,13 @@
 
 #include <lamina/core/communicator.hpp>
 
-#include "core/transport.hpp"
-
 namespace lamina::detail {
 
-/// A file of which each rank reads or writes its own parts: by MPI-IO over several ranks, and by
-/// plain system calls for one. Errors name `function`, the path and the cause.
+/// A file of which each rank reads or writes its own parts, by plain system calls. Errors name
+/// `function`, the path and the cause.
 ///
-/// The constructor and commit() are collective and throw on all ranks. read() and write() involve
-/// this rank alone, so call them inside Communicator::agree.
+/// Opening a file to replace it, and commit(), are collective and throw on all ranks. All else
+/// involves this rank alone, so call it inside `agree`.
 class SharedFile {
  public:
   enum class Mode {
@@ -29,6 +27,7 @@ class SharedFile {
 
   SharedFile(std::string_view function, std::filesystem::path path, Mode mode,
              const Communicator& communicator);
+  ~SharedFile();
 
   /// The length when it was opened.
   std::uint64_t size() const { return size_; }
@@ -37,6 +36,7 @@ class SharedFile {
   void commit();
 
  private:
+  class Descriptor;
   struct RemoveFile {
     void operator()(std::filesystem::path* path) const;
   };
@@ -50,7 +50,7 @@ class SharedFile {
   Communicator communicator_;
   std::uint64_t size_ = 0;
   std::unique_ptr<std::filesystem::path, RemoveFile> temporary_;  // on rank 0
-  std::unique_ptr<FileHandle> handle_;
+  std::unique_ptr<Descriptor> descriptor_;
 };
 
 }  // namespace lamina::detail

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <span>
 
@@ -23,16 +22,6 @@ class Messages {
   virtual void wait() = 0;
 };
 
-/// One rank's handle on a file. Failures throw std::runtime_error with the bare cause.
-class FileHandle {
- public:
-  virtual ~FileHandle() = default;
-  /// Returns the number of bytes read, which is short only at the end of the file.
-  virtual std::size_t read(std::uint64_t offset, std::span<std::byte> bytes) = 0;
-  virtual void write(std::uint64_t offset, std::span<const std::byte> bytes) = 0;
-  virtual void flush() = 0;
-};
-
 /// All that Lamina needs of a message-passing library; src/mpi implements it.
 class Transport {
  public:
@@ -43,13 +32,11 @@ class Transport {
 
   virtual void sum(std::span<double> values) = 0;
   virtual void sum(std::span<std::uint64_t> values) = 0;
-  virtual int min(int value) = 0;
+  virtual void min(std::span<std::int64_t> values) = 0;
   virtual void gather(std::span<std::byte> all, std::span<const std::byte> own) = 0;
   virtual void broadcast(std::span<std::byte> bytes, int root) = 0;
 
   virtual std::unique_ptr<Messages> messages() = 0;
-  /// Opens an existing file on this rank alone.
-  virtual std::unique_ptr<FileHandle> open(const std::filesystem::path& path, bool writable) = 0;
 };
 
 }  // namespace lamina::detail

@@ -6,15 +6,22 @@
 
 namespace lamina::detail {
 
+template <int Part, int Width>
+constexpr int interleaved_lane(int lane) {
+  return Part * Width / 2 + lane / 2 + lane % 2 * Width;
+}
+
 /// The lanes of the lower (0) or upper (1) halves of two Packs, taken in turn.
 template <int Part, class V, int... Lanes>
 KOKKOS_FORCEINLINE_FUNCTION V interleave(const V& a, const V& b,
                                          std::integer_sequence<int, Lanes...> /*lanes*/) {
-#ifndef __CUDACC__
-  return __builtin_shufflevector(a, b,
-                                 (Part * width_v<V> / 2 + Lanes / 2 + Lanes % 2 * width_v<V>)...);
+#if defined(LAMINA_DEVICE_COMPILER)
+  static_assert(width_v<V> == 1, "a device compiler gets no packs");
+#elif defined(__clang__)
+  return __builtin_shufflevector(a, b, interleaved_lane<Part, width_v<V> >(Lanes)...);
 #else
-  static_assert(width_v<V> == 1, "nvcc builds use no packs");
+  using Indices = decltype(a < b);
+  return __builtin_shuffle(a, b, Indices{interleaved_lane<Part, width_v<V> >(Lanes)...});
 #endif
 }
 

@@ -1,5 +1,6 @@
 #include <lamina/fourier/box.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 #include <lamina/core/error.hpp>
@@ -9,7 +10,7 @@ namespace lamina::fourier {
 
 using lamina::detail::require;
 
-Box::Box(double lx, double ly, double lz, double xy, double xz, double yz) {
+Box::Box(double lx, double ly, double lz, double xy, double xz, double yz, const Vector& origin) {
   for (const auto& [name, length] : {std::pair{"lx", lx}, {"ly", ly}, {"lz", lz}}) {
     require(std::isfinite(length) && length > 0, "lamina::fourier::Box", name, length,
             "must be positive and finite, or the box is singular");
@@ -17,16 +18,19 @@ Box::Box(double lx, double ly, double lz, double xy, double xz, double yz) {
   for (const auto& [name, tilt] : {std::pair{"xy", xy}, {"xz", xz}, {"yz", yz}}) {
     require(std::isfinite(tilt), "lamina::fourier::Box", name, tilt, "must be finite");
   }
-  set_cell({{{lx, xy * ly, xz * lz}, {0, ly, yz * lz}, {0, 0, lz}}});
+  place({{{lx, xy * ly, xz * lz}, {0, ly, yz * lz}, {0, 0, lz}}}, origin);
 }
 
-Box Box::from_cell(const Matrix& cell) {
+Box Box::from_cell(const Matrix& cell, const Vector& origin) {
   Box box;
-  box.set_cell(cell);
+  box.place(cell, origin);
   return box;
 }
 
-void Box::set_cell(const Matrix& cell) {
+void Box::place(const Matrix& cell, const Vector& origin) {
+  require(std::ranges::all_of(origin, lamina::detail::is_finite<double>), "lamina::fourier::Box",
+          "origin", origin, "must be finite");
+  origin_ = origin;
   const auto cofactor = [&](int row, int column) {
     const auto at = [&](int down, int right) -> long double {
       return cell[(row + down) % 3][(column + right) % 3];

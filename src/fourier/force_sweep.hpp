@@ -74,7 +74,7 @@ struct StreamForces {
       waves.visit([&](const ForceWave<Real>* chunk, int count) {
         sums.template add<false>(batch, chunk, count);
       });
-      sums.for_each_force(reader, batch, job.factor(), start + thread, step,
+      sums.for_each_force(reader, batch, job.force_factor(reader.frame()), start + thread, step,
                           [&](Index j, const Real(&force)[4], int /*p*/, int /*lane*/) {
                             store_force<Packed>(job, j, force);
                           });
@@ -163,16 +163,17 @@ struct TeamForces {
 
   KOKKOS_FORCEINLINE_FUNCTION void store(const Sums& sums, const Batch<V, held>& batch, Index first,
                                          int step, double (&total)[9]) const {
-    const Real factor = job.factor();
+    const auto energy_factor = static_cast<Real>(job.bias.times(job.scale));
     Real virial[9] = {};
-    sums.for_each_force(
-        reader, batch, factor, first, step, [&](Index j, const Real(&force)[4], int p, int lane) {
-          packed ? store_force<true>(job, j, force) : store_force<false>(job, j, force);
-          if (!sums_virials) return;
-          const Real share =
-              factor * get_lane(batch.amplitude[p], lane) * get_lane(sums.share[p], lane);
-          store_virial(j, force, batch.position[p], lane, share, virial);
-        });
+    sums.for_each_force(reader, batch, job.force_factor(reader.frame()), first, step,
+                        [&](Index j, const Real(&force)[4], int p, int lane) {
+                          packed ? store_force<true>(job, j, force)
+                                 : store_force<false>(job, j, force);
+                          if (!sums_virials) return;
+                          const Real share = energy_factor * get_lane(batch.amplitude[p], lane) *
+                                             get_lane(sums.share[p], lane);
+                          store_virial(j, force, batch.position[p], lane, share, virial);
+                        });
     LAMINA_UNROLL
     for (int i = 0; i < 9; ++i) total[i] += virial[i];
   }

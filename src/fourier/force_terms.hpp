@@ -24,7 +24,7 @@ struct MergeModes {
       const Member member = members.list[i];
       Kokkos::complex<double> term = member.rotation;
       if (derivatives.data != nullptr) {
-        const Kokkos::complex<Real> derivative = derivatives(member.mode);
+        const Kokkos::complex<Real> derivative = load_element(derivatives.address(member.mode));
         term *= Kokkos::complex<double>(derivative.real(), -derivative.imag());
       }
       sum += member.sign[0] < 0 ? Kokkos::conj(term) : term;
@@ -49,6 +49,18 @@ KOKKOS_FORCEINLINE_FUNCTION void write_to(Real& target, Real value, Write write)
   target = write == Write::accumulate ? target + value : value;
 }
 
+/// b, if it lies in device memory: in the caller's View, or unrounded in the plan's.
+template <class Real>
+struct DeviceBias {
+  KOKKOS_FORCEINLINE_FUNCTION double times(double factor) const {
+    if (given != nullptr) return factor * *given;
+    return unrounded != nullptr ? factor * *unrounded : factor;
+  }
+
+  const Real* given = nullptr;
+  const double* unrounded = nullptr;
+};
+
 template <class Real>
 struct ForceJob {
   /// Whether the virials asked for need a term from each particle.
@@ -58,13 +70,13 @@ struct ForceJob {
            (outputs.has_virial && !is_known);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Real factor() const {
-    return static_cast<Real>(bias != nullptr ? scale * *bias : scale);
+  KOKKOS_FORCEINLINE_FUNCTION Real force_factor(const Frame<Real>& frame) const {
+    return static_cast<Real>(bias.times(scale * frame.wave_unit));
   }
 
   /// Box-bound phases do not change under strain, so only a factor 1/V is left: W = b s I or 0.
   KOKKOS_FUNCTION void store_box_bound_virial() const {
-    const auto diagonal = static_cast<Real>(per_volume ? *bias * *order_parameter : 0);
+    const auto diagonal = static_cast<Real>(per_volume ? bias.times(*order_parameter) : 0);
     for (int i = 0; i < 9; ++i)
       write_to(outputs.virial(i / 3, i % 3), i % 4 == 0 ? diagonal : 0, write);
   }
@@ -74,9 +86,9 @@ struct ForceJob {
   const ForceWave<Real>* waves;
   Index wave_count;
   double scale;
-  const Real* bias;  ///< multiplies the scale, unless null
-  bool per_volume;   ///< U carries a factor 1/V, which adds to the virial's diagonal
-  double* virial;    ///< gets this rank's total as well
+  DeviceBias<Real> bias;  ///< multiplies the scale
+  bool per_volume;        ///< U carries a factor 1/V, which adds to the virial's diagonal
+  double* virial;         ///< gets this rank's total as well
   const double* order_parameter = nullptr;  ///< s, if it is known
 };
 

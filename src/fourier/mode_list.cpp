@@ -1,5 +1,6 @@
 #include <lamina/fourier/detail/mode_list.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/agreement.hpp"
@@ -19,7 +20,7 @@ struct FlattenRows {
 
 template <class Space, class T>
 std::vector<double> download(const Space& exec, const Strided<const T, 2>& rows) {
-  require_allocated("lamina::fourier", "vectors or phases", rows);
+  check_array("lamina::fourier", "vectors or phases", rows);
   const DeviceArray<double, Space> flat("read_modes", exec, rows.extent[0] * rows.extent[1]);
   for_each("lamina::fourier::read_modes", exec, flat.size(), FlattenRows<T>{rows, flat.data()});
   std::vector<double> values;
@@ -38,37 +39,54 @@ void require_finite(const char* function, const char* argument, const Rows& rows
 
 }  // namespace
 
-ModeList checked_modes(const char* function, const Rows& vectors, const Rows& phases,
-                       const Communicator& communicator) {
-  const Index count = std::ssize(vectors.values) / 3;
-  communicator.agree([&] {
-    require(vectors.columns == 3, function, "vectors.extent(1)", vectors.columns, "must be 3");
-    require(phases.columns == 1, function, "phases.extent(1)", phases.columns,
-            "there is one phase a mode");
-    require(phases.values.empty() || std::ssize(phases.values) == count, function, "phases.size()",
-            phases.values.size(), "must be 0 or the number of modes, ", count);
-    require_finite(function, "vectors", vectors);
-    require_finite(function, "phases", phases);
-  });
-  if (communicator.size() > 1) {
-    require_same(communicator, function, Setting{"vectors.size()", count},
-                 Setting{"vectors", Digest().add(vectors.are_integers).add(vectors.values)},
-                 Setting{"phases", Digest().add(phases.values)});
+Rows rows_of_braces(const BracedModes& modes) {
+  Rows rows{{}, 3, std::ranges::all_of(modes, &BracedMode::are_integers)};
+  for (const BracedMode& mode : modes) {
+    require(mode.are_integers == rows.are_integers || mode.values == Vector{}, "lamina::fourier",
+            "vectors", mode.values,
+            "are integers, and so Miller indices, in a list of wave vectors");
+    rows.values.insert(rows.values.end(), mode.values.begin(), mode.values.end());
   }
+  return rows;
+}
+
+ModeList checked_modes(const char* function, const Rows& vectors, const Rows& phases) {
+  const Index count = std::ssize(vectors.values) / 3;
+  require(vectors.columns == 3, function, "vectors.extent(1)", vectors.columns, "must be 3");
+  require(phases.columns == 1, function, "phases.extent(1)", phases.columns,
+          "there is one phase a mode");
+  require(phases.values.empty() || std::ssize(phases.values) == count, function, "phases.size()",
+          phases.values.size(), "must be 0 or the number of modes, ", count);
+  require_finite(function, "vectors", vectors);
+  require_finite(function, "phases", phases);
   ModeList modes{std::vector<Vector>(count), phases.values, vectors.are_integers};
-  for (Index i = 0; i < 3 * count; ++i) modes.vectors[i / 3][i % 3] = vectors.values[i];
+  for (Index i = 0; i < 3 * count; ++i) {
+    modes.vectors[i / 3][i % 3] = vectors.values[i];
+    modes.largest_component = std::max(modes.largest_component, std::abs(vectors.values[i]));
+  }
+  require(!modes.box_bound || modes.largest_component <= 0x1p31, function, "vectors",
+          modes.largest_component, "a Miller index must not exceed 2^31");
   return modes;
 }
 
-std::vector<Vector> wave_vectors(const ModeList& modes, const Box& box) {
+void add_to(SharedArguments& shared, const ModeList& modes) {
+  shared.add("vectors.size()", modes.vectors.size());
+  shared.add_digest("vectors",
+                    [&](Digest& digest) { digest.add(modes.box_bound).add(modes.vectors); });
+  shared.add_digest("phases", [&](Digest& digest) { digest.add(modes.phases); });
+}
+
+std::vector<Vector> wave_vectors(const ModeList& modes, const FollowedBox& box) {
   std::vector<Vector> vectors(modes.vectors.size());
   for (Index k = 0; k < std::ssize(vectors); ++k) vectors[k] = wave_vector(modes, box, k);
   return vectors;
 }
 
-#define LAMINA_INSTANTIATE(Space)                                                      \
-  template std::vector<double> download(const Space&, const Strided<const int, 2>&);   \
-  template std::vector<double> download(const Space&, const Strided<const float, 2>&); \
+#define LAMINA_INSTANTIATE(Space)                                                             \
+  template std::vector<double> download(const Space&, const Strided<const int, 2>&);          \
+  template std::vector<double> download(const Space&, const Strided<const unsigned, 2>&);     \
+  template std::vector<double> download(const Space&, const Strided<const std::int64_t, 2>&); \
+  template std::vector<double> download(const Space&, const Strided<const float, 2>&);        \
   template std::vector<double> download(const Space&, const Strided<const double, 2>&);
 LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
 #undef LAMINA_INSTANTIATE

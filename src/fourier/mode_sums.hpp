@@ -5,7 +5,7 @@
 
 #include <lamina/fourier/plan.hpp>
 
-#include "core/allocated.hpp"
+#include "core/array_checks.hpp"
 #include "direct_modes.hpp"
 #include "separable_modes.hpp"
 
@@ -47,15 +47,23 @@ void check_particles(const char* function, const ParticleData<Real>& particles) 
   }
   require(extents[0] == 0 || particles.amplitudes.extent[0] > 0, function, "amplitudes.extent(0)",
           0, "every type needs an amplitude");
-  require_allocated(function, "positions", particles.positions);
-  require_allocated(function, "types", particles.types);
-  require_allocated(function, "amplitudes", particles.amplitudes);
+  check_array(function, "positions", particles.positions);
+  check_array(function, "types", particles.types);
+  check_array(function, "amplitudes", particles.amplitudes);
 }
 
-inline Vector wave_vector(const ModeList& modes, const Box& box, Index mode) {
+/// Fixed wave vectors are the same in any box, so they follow every change.
+inline FollowedBox follow(const char* function, const ModeList& modes, const FollowedBox& box,
+                          const Box& next) {
+  return modes.box_bound ? box.followed(function, next) : FollowedBox(next);
+}
+
+inline Vector wave_vector(const ModeList& modes, const FollowedBox& box, Index mode) {
   return modes.box_bound ? box.wave_vector(modes.vectors[mode]) : modes.vectors[mode];
 }
 
-std::vector<Vector> wave_vectors(const ModeList& modes, const Box& box);
+std::vector<Vector> wave_vectors(const ModeList& modes, const FollowedBox& box);
+
+void add_to(SharedArguments& shared, const ModeList& modes);
 
 }  // namespace lamina::fourier::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/element.hpp"
 #include "device_array.hpp"
 #include "mode_layout.hpp"
 
@@ -17,7 +18,7 @@ struct ModeTargets {
     totals[2 * mode] = value.real();
     totals[2 * mode + 1] = value.imag();
     if (rho.data != nullptr) {
-      rho(mode) = rounded<Real>(value);
+      store_element(rho.address(mode), rounded<Real>(value));
     }
   }
 

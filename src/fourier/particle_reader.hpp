@@ -1,14 +1,17 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include <lamina/core/scalar.hpp>
 #include <lamina/fourier/box.hpp>
+#include <lamina/fourier/detail/mode_list.hpp>
 #include <lamina/fourier/particles.hpp>
 #include <lamina/fourier/phase.hpp>
 
 #include "core/wide.hpp"
+#include "fourier/followed_box.hpp"
 
 namespace lamina::fourier::detail {
 
@@ -34,13 +37,33 @@ KOKKOS_FORCEINLINE_FUNCTION V dot(const Real (&a)[3], const V (&b)[3]) {
 /// fractional coordinates for Miller indices, and r / 2π for fixed wave vectors.
 template <class Real>
 struct Frame {
-  Frame(const Box& box, bool is_box_bound) : box_bound(is_box_bound) {
+  /// Throws if Real cannot hold the wave vectors.
+  Frame(const char* function, const FollowedBox& box, const ModeList& modes)
+      : box_bound(modes.box_bound) {
+    constexpr double turn = 1 / two_pi<double>;
+    const Matrix linear =
+        box_bound ? box.to_fractional() : Matrix{{{turn, 0, 0}, {0, turn, 0}, {0, 0, turn}}};
+    double largest_entry = 0;
+    for (int i = 0; i < 9; ++i)
+      largest_entry = std::max(largest_entry, std::abs(linear[i / 3][i % 3]));
+    const double longest_wave_vector = two_pi<double> * largest_entry * modes.largest_component;
+    require(fits_in<Real>(largest_entry) && fits_in<Real>(longest_wave_vector), function,
+            box_bound ? "the box's wave vectors" : "vectors", longest_wave_vector,
+            "must be finite in this precision");
+    constexpr int safe_exponent = 100;
+    wave_unit = modes.largest_component == 0
+                    ? 1
+                    : std::ldexp(1.0, std::clamp(std::ilogb(longest_wave_vector), -safe_exponent,
+                                                 safe_exponent));
+
     for (int i = 0; i < 3; ++i) {
+      double at_origin = 0;
       for (int axis = 0; axis < 3; ++axis) {
-        const double entry = box_bound ? box.inverse()[i][axis] : (i == axis) / two_pi<double>;
-        from_position[i][axis] = static_cast<Real>(entry);
-        to_wave_vector[axis][i] = static_cast<Real>(two_pi<double> * entry);
+        from_position[i][axis] = static_cast<Real>(linear[i][axis]);
+        to_wave_vector[axis][i] = static_cast<Real>(two_pi<double> * linear[i][axis] / wave_unit);
+        at_origin += linear[i][axis] * box.box().origin()[axis];
       }
+      at_zero[i] = box_bound ? static_cast<Real>(std::round(at_origin) - at_origin) : 0;
     }
   }
 
@@ -48,15 +71,24 @@ struct Frame {
   KOKKOS_FORCEINLINE_FUNCTION void coordinates(V (&f)[Count][3],
                                                const V (&position)[Count][3]) const {
     LAMINA_UNROLL
-    for (int i = 0; i < 3 * Count; ++i)
-      f[i / 3][i % 3] = dot(from_position[i % 3], position[i / 3]);
+    for (int i = 0; i < 3 * Count; ++i) {
+      const Real(&row)[3] = from_position[i % 3];
+      const V(&r)[3] = position[i / 3];
+      f[i / 3][i % 3] = at_zero[i % 3] + row[0] * r[0] + row[1] * r[1] + row[2] * r[2];
+    }
     if (!box_bound) return;
     LAMINA_UNROLL
     for (int i = 0; i < 3 * Count; ++i) f[i / 3][i % 3] = wrap(f[i / 3][i % 3]);
   }
 
   Real from_position[3][3];
+  /// f at r = 0.
+  Real at_zero[3];
+  /// Gives q in `wave_unit`s.
   Real to_wave_vector[3][3];
+  /// A power of two near the longest q. With it a force's factor has the size of the force itself,
+  /// and so fits a float in any system of units.
+  double wave_unit;
   bool box_bound;
 };
 
@@ -68,15 +100,31 @@ struct Batch {
   V amplitude[Count];
 };
 
-/// The first four bytes of w.
+/// A type that has no amplitude.
+inline constexpr std::uint32_t no_type = ~std::uint32_t{0};
+
+/// The first four bytes of w. A double from 1.0 to 2²⁰ that is whole was meant as a type's value,
+/// and must not pass for the type 0 that those bytes spell.
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION std::uint32_t type_in(Real w) {
-  return Kokkos::bit_cast<Wide<std::uint32_t, sizeof(Real) / 4>>(w).element[0];
+  const auto bits = Kokkos::bit_cast<bits_t<Real>>(w);
+  if constexpr (std::is_same_v<Real, double>) {
+    constexpr std::uint64_t one = std::uint64_t{1023} << 52U;
+    const std::uint64_t from_one = bits - one;
+    const bool is_value =
+        from_one <= std::uint64_t{20} << 52U && bits << (12 + (from_one >> 52U & 31U)) == 0;
+    if (is_value) return no_type;
+  }
+  return static_cast<std::uint32_t>(bits);
 }
 
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION std::uint32_t type_of(const ParticleData<Real>& particles, Index j) {
-  return particles.type_in_w ? type_in(particles.positions(j, 3)) : particles.types(j);
+  if (particles.type_in_w) return type_in(particles.positions(j, 3));
+  const std::uint32_t* words = particles.types.address(j, 0);
+  const std::uint32_t low = words[0];
+  const std::uint32_t high = particles.types.extent[1] == 2 ? words[1] : 0;
+  return high == 0 ? low : no_type;
 }
 
 /// True if rows of four reals follow each other, aligned for wide loads and stores.

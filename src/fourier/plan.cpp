@@ -32,9 +32,10 @@ struct RealPart {
 template <class Real>
 struct SquareMode {
   KOKKOS_FUNCTION double operator()(Index /*batch*/, Index mode) const {
-    const double re = rho(mode).real();
-    const double im = rho(mode).imag();
-    derivatives(mode) = rounded<Real>({2 * weight * re, 2 * weight * im});
+    const Kokkos::complex<Real> value = load_element(rho.address(mode));
+    const double re = value.real();
+    const double im = value.imag();
+    store_element(derivatives.address(mode), rounded<Real>({2 * weight * re, 2 * weight * im}));
     return re * re + im * im;
   }
   Strided<Kokkos::complex<Real>, 1> derivatives;
@@ -59,6 +60,19 @@ struct PublishVirial {
   const double* totals;
   Write write;
 };
+
+template <class Real>
+struct CopyBias {
+  KOKKOS_FUNCTION void operator()(Index /*only*/) const { *to = *from; }
+  double* to;
+  const Real* from;
+};
+
+template <class Real>
+bool overlaps_outputs(const Footprint& input, const ForceData<Real>& outputs) {
+  return overlap(input, {"", outputs.forces}) || overlap(input, {"", outputs.virial}) ||
+         overlap(input, {"", outputs.full_virials}) || overlap(input, {"", outputs.upper_virials});
+}
 
 template <class Real>
 void require_apart_from(const ParticleData<Real>& particles, const char* function,
@@ -89,10 +103,10 @@ void check_outputs(const char* function, const ForceData<Real>& outputs,
   const auto& upper = outputs.upper_virials.extent;
   check_each(!outputs.has_full_virials || (full[0] == count && full[1] == 3 && full[2] == 3), full);
   check_each(!outputs.has_upper_virials || (upper[0] == count && upper[1] == 6), upper);
-  require_allocated(function, "forces", outputs.forces);
-  require_allocated(function, "virial", outputs.virial);
-  require_allocated(function, "particle_virials", outputs.full_virials);
-  require_allocated(function, "particle_virials", outputs.upper_virials);
+  check_array(function, "forces", outputs.forces);
+  check_array(function, "virial", outputs.virial);
+  check_array(function, "particle_virials", outputs.full_virials);
+  check_array(function, "particle_virials", outputs.upper_virials);
   require_apart_from(particles, function,
                      {{"forces", outputs.forces},
                       {"virial", outputs.virial},
@@ -106,12 +120,13 @@ void squared_modes(const Space& exec, Real* energy,
                    const Strided<Kokkos::complex<Real>, 1>& derivatives,
                    const Strided<const Kokkos::complex<Real>, 1>& rho, double weight) {
   static const std::string label = "lamina::fourier::squared_modes";
-  require_allocated(label.c_str(), "energy", energy);
-  require_allocated(label.c_str(), "derivatives", derivatives);
-  require_allocated(label.c_str(), "rho", rho);
+  check_element(label, "energy", energy);
+  check_array(label, "derivatives", derivatives);
+  check_array(label, "rho", rho);
   require(derivatives.extent[0] == rho.extent[0], label, "derivatives.extent(0)",
           derivatives.extent[0], "must equal that of rho, ", rho.extent[0]);
   require(std::isfinite(weight), label, "weight", weight, "must be finite");
+  require_apart(label, {{"energy", energy}, {"derivatives", derivatives}});
   require_apart_or_in_place(label, {"derivatives", derivatives}, {"rho", rho});
   ordered_sums(label, exec, 1, rho.extent[0], SquareMode<Real>{derivatives, rho, weight},
                StoreScaled<Real>{energy, nullptr, weight});
@@ -124,11 +139,11 @@ struct Plan<Real, Space>::State {
   template <class T>
   using Array = detail::DeviceArray<T, Space>;
 
-  State(const Space& exec, const detail::ModeList& list, const Box& first_box, Normalization kind,
-        const Communicator& ranks)
-      : modes(list),
+  State(const char* function, const Space& exec, detail::ModeList list, const Box& first_box,
+        Normalization kind, const Communicator& ranks)
+      : modes(std::move(list)),
         box(first_box),
-        frame(box, modes.box_bound),
+        frame(function, box, modes),
         normalization(kind),
         communicator(ranks),
         sums(exec, modes),
@@ -139,12 +154,18 @@ struct Plan<Real, Space>::State {
         bias("bias", exec, 1),
         bias_waves("bias_waves", exec, sums.direct().wave_count()),
         derivative_waves("derivative_waves", exec, bias_waves.size()) {
-    const detail::Workspace<Space> made_before_the_time_loop(exec);
+    detail::Workspace<Space>::prepare(exec);
+    if (communicator.size() > 1) staging.reserve(totals.size());
     merge(exec, bias_waves, {});
     exec.fence("lamina::fourier::plan");
   }
 
   Index size() const { return std::ssize(modes.vectors); }
+
+  void move_to(const char* function, const detail::FollowedBox& next) {
+    frame = {function, next, modes};
+    box = next;
+  }
 
   void check_length(const char* function, const char* argument, Index length) const {
     detail::require(length == size(), function, argument, length,
@@ -154,7 +175,7 @@ struct Plan<Real, Space>::State {
   /// The factor c. With no particles anywhere, s is 0.
   double scale(const Input& particles) const {
     if (normalization == Normalization::none) return 1;
-    if (normalization == Normalization::per_volume) return 1 / box.volume();
+    if (normalization == Normalization::per_volume) return 1 / box.box().volume();
     const Index count = communicator.sum(particles.positions.extent[0]);
     return count > 0 ? 1 / static_cast<double>(count) : 0;
   }
@@ -204,53 +225,46 @@ struct Plan<Real, Space>::State {
   }
 
   void run_bias(const Space& exec, const Output& outputs, const Input& particles, double factor,
-                const Real* device_factor, Write write, const double* known_s = nullptr) {
+                const detail::DeviceBias<Real>& device_factor, Write write,
+                const double* known_s = nullptr) {
     run(exec,
         {outputs, write, bias_waves.data(), bias_waves.size(), factor, device_factor,
          normalization == Normalization::per_volume, virial.data(), known_s},
         particles);
   }
 
-  /// Throws on all ranks if `check` throws on any, or if their boxes or further `settings` differ.
-  template <class Check, class... Settings>
-  void agree(const char* function, const Check& check, const Settings&... settings) const {
-    communicator.agree(check);
-    require_same(communicator, function, detail::Setting{"box", box.cell()}, settings...);
-  }
-
-  template <class Check, class... Settings>
-  void agree_on_forces(const char* function, const Output& outputs, const Input& particles,
-                       const detail::Footprint& scalar, const Check& check,
-                       const Settings&... settings) const {
-    const auto check_all = [&] {
-      detail::check_outputs(function, outputs, particles, scalar);
-      check();
-    };
-    agree(function, check_all, detail::Setting{"whether virial is given", outputs.has_virial},
-          detail::Setting{"whether particle_virials is given",
-                          outputs.has_full_virials || outputs.has_upper_virials},
-          settings...);
+  void check_forces(const char* function, detail::SharedArguments& shared, const Output& outputs,
+                    const Input& particles, const detail::Footprint& scalar = {}) const {
+    detail::check_outputs(function, outputs, particles, scalar);
+    box.add_to(shared);
+    shared.add("whether virial is given", outputs.has_virial);
+    shared.add("whether particle_virials is given",
+               outputs.has_full_virials || outputs.has_upper_virials);
   }
 
   detail::ModeList modes;
-  Box box;
+  detail::FollowedBox box;
   detail::Frame<Real> frame;
   Normalization normalization;
   Communicator communicator;
   detail::ModeSums<Real, Space> sums;
   detail::ForceSweep<Real, Space> sweep;
-  Array<double> totals, virial, order_parameter;
-  Array<Real> bias;
+  Array<double> totals, virial, order_parameter, bias;
   Array<detail::ForceWave<Real>> bias_waves, derivative_waves;
   std::vector<double> staging;
 };
 
 template <class Real, class Space>
-Plan<Real, Space>::Plan(const detail::ModeList& modes, const Space& exec, const Box& box,
+Plan<Real, Space>::Plan(const detail::ModeReader& read_modes, const Space& exec, const Box& box,
                         Normalization normalization, const Communicator& communicator)
-    : state_(std::make_unique<State>(exec, modes, box, normalization, communicator)) {
-  require_same(communicator, "lamina::fourier::Plan", detail::Setting{"box", box.cell()},
-               detail::Setting{"normalization", normalization});
+    : state_(communicator) {
+  const char* function = "lamina::fourier::Plan";
+  detail::agree(communicator, function, [&](detail::SharedArguments& shared) {
+    state_.emplace(function, exec, read_modes(function), box, normalization, communicator);
+    add_to(shared, state_->modes);
+    state_->box.add_to(shared);
+    shared.add("normalization", normalization);
+  });
 }
 
 template <class Real, class Space>
@@ -261,14 +275,30 @@ template <class Real, class Space>
 Plan<Real, Space>::~Plan() = default;
 
 template <class Real, class Space>
-void Plan<Real, Space>::set_box(const Box& box) {
-  state_->box = box;
-  state_->frame = {box, state_->modes.box_bound};
+void Plan<Real, Space>::follow_box(const Box& box) {
+  const char* function = "lamina::fourier::Plan::follow_box";
+  state_->move_to(function, follow(function, state_->modes, state_->box, box));
 }
 
 template <class Real, class Space>
-const Box& Plan<Real, Space>::box() const {
-  return state_->box;
+void Plan<Real, Space>::set_box(const Box& box) {
+  state_->move_to("lamina::fourier::Plan::set_box", detail::FollowedBox(box));
+}
+
+template <class Real, class Space>
+const Box& Plan<Real, Space>::box() const& {
+  return state_->box.box();
+}
+
+template <class Real, class Space>
+BoxState Plan<Real, Space>::box_state() const {
+  return state_->box.state();
+}
+
+template <class Real, class Space>
+void Plan<Real, Space>::restore_box(const BoxState& state) {
+  const char* function = "lamina::fourier::Plan::restore_box";
+  state_->move_to(function, {function, state});
 }
 
 template <class Real, class Space>
@@ -290,10 +320,11 @@ template <class Real, class Space>
 void Plan<Real, Space>::sum_modes(const Space& exec, const detail::Strided<Complex, 1>& rho,
                                   const Input& particles) {
   const char* function = "lamina::fourier::Plan::modes";
-  state_->agree(function, [&] {
+  detail::agree(state_.ranks(), function, [&](detail::SharedArguments& shared) {
+    state_->box.add_to(shared);
     detail::check_particles(function, particles);
     state_->check_length(function, "rho.extent(0)", rho.extent[0]);
-    detail::require_allocated(function, "rho", rho);
+    detail::check_array(function, "rho", rho);
     detail::require_apart_from(particles, function, {{"rho", rho}});
   });
   state_->sum_modes(exec, rho, particles);
@@ -304,11 +335,12 @@ void Plan<Real, Space>::measure(const Space& exec, Real* s, const detail::Stride
                                 const Input& particles) {
   const char* function = "lamina::fourier::Plan::order_parameter";
   const auto modes = rho != nullptr ? *rho : detail::Strided<Complex, 1>{};
-  state_->agree(function, [&] {
+  detail::agree(state_.ranks(), function, [&](detail::SharedArguments& shared) {
+    state_->box.add_to(shared);
     detail::check_particles(function, particles);
-    detail::require_allocated(function, "s", s);
+    detail::check_element(function, "s", s);
     if (rho != nullptr) state_->check_length(function, "rho.extent(0)", modes.extent[0]);
-    detail::require_allocated(function, "rho", modes);
+    detail::check_array(function, "rho", modes);
     detail::require_apart_from(particles, function, {{"s", s}, {"rho", modes}});
   });
   state_->measure(exec, s, modes, particles);
@@ -318,14 +350,22 @@ template <class Real, class Space>
 void Plan<Real, Space>::apply_bias(const Space& exec, const Output& outputs, const Input& particles,
                                    const Bias<Real, Space>& bias, Write write) {
   const char* function = "lamina::fourier::Plan::forces";
-  const auto check_bias = [&] {
+  detail::agree(state_.ranks(), function, [&](detail::SharedArguments& shared) {
+    state_->check_forces(function, shared, outputs, particles);
     detail::require(std::isfinite(bias.number), function, "bias", bias.number, "must be finite");
-    if (bias.is_view) detail::require_allocated(function, "bias", bias.view);
-  };
-  state_->agree_on_forces(function, outputs, particles, {}, check_bias,
-                          detail::Setting{"bias", bias.number});
-  state_->run_bias(exec, outputs, particles, bias.number * state_->scale(particles), bias.view,
-                   write);
+    if (bias.is_view) detail::check_element(function, "bias", bias.view);
+    shared.add("bias", bias.number);
+  });
+  const double factor = bias.number * state_->scale(particles);
+  detail::require(bias.is_view || detail::fits_in<Real>(factor * state_->frame.wave_unit), function,
+                  "bias", bias.number, "gives forces that are not finite in this precision");
+  detail::DeviceBias<Real> device_bias{bias.view};
+  if (detail::overlaps_outputs({"bias", bias.view}, outputs)) {
+    detail::for_each("lamina::fourier::copy_bias", exec, 1,
+                     detail::CopyBias<Real>{state_->bias.data(), bias.view});
+    device_bias = {.unrounded = state_->bias.data()};
+  }
+  state_->run_bias(exec, outputs, particles, factor, device_bias, write);
 }
 
 template <class Real, class Space>
@@ -334,32 +374,35 @@ void Plan<Real, Space>::apply_derivatives(const Space& exec, const Output& outpu
                                           const detail::Strided<const Complex, 1>& derivatives,
                                           Write write) {
   const char* function = "lamina::fourier::Plan::mode_forces";
-  state_->agree_on_forces(function, outputs, particles, {}, [&] {
+  detail::agree(state_.ranks(), function, [&](detail::SharedArguments& shared) {
+    state_->check_forces(function, shared, outputs, particles);
     state_->check_length(function, "derivatives.extent(0)", derivatives.extent[0]);
-    detail::require_allocated(function, "derivatives", derivatives);
+    detail::check_array(function, "derivatives", derivatives);
   });
   const auto& waves = state_->derivative_waves;
   state_->merge(exec, waves, derivatives);
-  state_->run(
-      exec, {outputs, write, waves.data(), waves.size(), 1, nullptr, false, state_->virial.data()},
-      particles);
+  state_->run(exec,
+              {outputs, write, waves.data(), waves.size(), 1, {}, false, state_->virial.data()},
+              particles);
 }
 
 template <class Real, class Space>
-detail::Step<Real> Plan<Real, Space>::begin_step(const Space& exec, const Output& outputs, Real* s,
-                                                 const Input& particles) {
+detail::Step Plan<Real, Space>::begin_step(const Space& exec, const Output& outputs, Real* s,
+                                           const Input& particles) {
   const char* function = "lamina::fourier::Plan::biased_step";
-  state_->agree_on_forces(function, outputs, particles, {"s", s},
-                          [&] { detail::require_allocated(function, "s", s); });
+  detail::agree(state_.ranks(), function, [&](detail::SharedArguments& shared) {
+    state_->check_forces(function, shared, outputs, particles, {"s", s});
+    detail::check_element(function, "s", s);
+  });
   return {state_->order_parameter.data(), state_->bias.data(),
           state_->measure(exec, s, {}, particles)};
 }
 
 template <class Real, class Space>
 void Plan<Real, Space>::finish_step(const Space& exec, const Output& outputs,
-                                    const Input& particles, const detail::Step<Real>& step,
-                                    Write write) {
-  state_->run_bias(exec, outputs, particles, step.scale, step.bias, write, step.order_parameter);
+                                    const Input& particles, const detail::Step& step, Write write) {
+  state_->run_bias(exec, outputs, particles, step.scale, {.unrounded = step.bias}, write,
+                   step.order_parameter);
 }
 
 #define LAMINA_INSTANTIATE_FOR(Real, Space)                                  \

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <lamina/core/scalar.hpp>
@@ -6,12 +7,21 @@
 namespace lamina::fourier {
 namespace {
 
+/// A plan for so many holds about 5 GB.
+constexpr double most_modes = 1 << 24;
+
 /// The triples within ±bounds that come after 0 in lexicographic order and that `keep` accepts.
+/// `expected` is about how many those are.
 template <class Keep>
 std::vector<Miller> half_of(const char* function, const char* argument, double value,
-                            const Vector& bounds, const Keep& keep) {
+                            const Vector& bounds, double expected, const Keep& keep) {
   constexpr double most_triples = 1 << 28;
+  const auto require_few_enough = [&](double modes) {
+    detail::require(modes <= most_modes, function, argument, value, "gives more than the limit of ",
+                    most_modes, " modes");
+  };
   const double triples = (2 * bounds[0] + 1) * (2 * bounds[1] + 1) * (2 * bounds[2] + 1) / 2;
+  require_few_enough(std::min(expected, triples));
   detail::require(triples <= most_triples, function, argument, value, "spans ", triples,
                   " Miller triples, and the limit is ", most_triples);
   const Miller last{static_cast<int>(bounds[0]), static_cast<int>(bounds[1]),
@@ -20,7 +30,9 @@ std::vector<Miller> half_of(const char* function, const char* argument, double v
   for (int h = 0; h <= last[0]; ++h) {
     for (int k = h == 0 ? 0 : -last[1]; k <= last[1]; ++k) {
       for (int l = h == 0 && k == 0 ? 1 : -last[2]; l <= last[2]; ++l) {
-        if (keep(Vector{1.0 * h, 1.0 * k, 1.0 * l})) list.push_back({h, k, l});
+        if (!keep(Vector{1.0 * h, 1.0 * k, 1.0 * l})) continue;
+        list.push_back({h, k, l});
+        require_few_enough(static_cast<double>(list.size()));
       }
     }
   }
@@ -40,7 +52,9 @@ std::vector<Miller> half_space(const Box& box, double q_max) {
   for (int i = 0; i < 3; ++i) {
     bounds[i] = std::floor(reach * std::hypot(cell[0][i], cell[1][i], cell[2][i]) / two_pi<double>);
   }
-  return half_of(function, "q_max", q_max, bounds, [&](const Vector& miller) {
+  const double half_ball =
+      box.volume() * std::pow(q_max, 3) / (3 * two_pi<double> * two_pi<double>);
+  return half_of(function, "q_max", q_max, bounds, half_ball, [&](const Vector& miller) {
     const Vector q = box.wave_vector(miller);
     return q[0] * q[0] + q[1] * q[1] + q[2] * q[2] <= reach * reach;
   });
@@ -50,7 +64,7 @@ std::vector<Miller> half_grid(int max_index) {
   const char* function = "lamina::fourier::half_grid";
   const double bound = max_index;
   detail::require(max_index >= 0, function, "max_index", max_index, "must not be negative");
-  return half_of(function, "max_index", bound, {bound, bound, bound},
+  return half_of(function, "max_index", bound, {bound, bound, bound}, HUGE_VAL,
                  [](const Vector& /*miller*/) { return true; });
 }
 

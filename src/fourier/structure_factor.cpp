@@ -87,7 +87,7 @@ class FrameSums {
 
   /// Adds the channels of some frames that had the same box.
   void add(const std::vector<double>& channels, Index frames, const ModeList& list,
-           const Box& box) {
+           const FollowedBox& box) {
     frames_ += frames;
     for (Index i = 0; i < size(); ++i) by_mode_[i] += channels[i];
     for (Index mode = 0; mode < modes_ && shells_ > 0; ++mode) {
@@ -130,45 +130,49 @@ class FrameSums {
   std::vector<Index> counts_;
 };
 
-inline void check_options(const Box& box, const StructureFactorOptions& options,
-                          const Communicator& communicator) {
-  const char* function = "lamina::fourier::StructureFactor";
+inline void check_options(const char* function, const StructureFactorOptions& options,
+                          Index modes) {
   constexpr int most_types = 256;
-  require_same(communicator, function, Setting{"box", box.cell()},
-               Setting{"partial_types", options.partial_types},
-               Setting{"shell_edges", Digest().add(options.shell_edges)});
-  communicator.agree([&] {
-    const std::vector<double>& edges = options.shell_edges;
-    require(options.partial_types >= 0 && options.partial_types <= most_types, function,
-            "partial_types", options.partial_types, "must be between 0 and ", most_types);
-    require(edges.size() != 1, function, "shell_edges", edges, "a shell needs two edges");
-    for (std::size_t i = 0; i < edges.size(); ++i) {
-      require(i == 0 ? edges[i] >= 0 : edges[i] > edges[i - 1], function, "shell_edges", edges[i],
-              "edges must increase from 0 or more, but edge ", i, " does not");
-    }
-  });
+  constexpr Index most_sums = Index{1} << 28;
+  const std::vector<double>& edges = options.shell_edges;
+  require(options.partial_types >= 0 && options.partial_types <= most_types, function,
+          "partial_types", options.partial_types, "must be between 0 and ", most_types);
+  const Index sums = pair_channel(options.partial_types, 0) * std::max(modes, std::ssize(edges));
+  require(sums <= most_sums, function, "partial_types", options.partial_types, "needs ", sums,
+          " sums for these modes and shells, and the limit is ", most_sums);
+  require(edges.size() != 1, function, "shell_edges", edges, "a shell needs two edges");
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    require(i == 0 ? edges[i] >= 0 : edges[i] > edges[i - 1], function, "shell_edges", edges[i],
+            "edges must increase from 0 or more, but edge ", i, " does not");
+  }
 }
 
 }  // namespace detail
 
 template <class Real, class Space>
 struct StructureFactor<Real, Space>::State {
-  State(const Space& exec, const detail::ModeList& list, const Box& first_box,
+  State(const char* function, const Space& exec, detail::ModeList list, const Box& first_box,
         const StructureFactorOptions& options, const Communicator& ranks)
-      : modes(list),
+      : modes(std::move(list)),
         box(first_box),
+        frame(function, box, modes),
         types(options.partial_types),
         communicator(ranks),
         sums(exec, modes),
         history(std::ssize(modes.vectors), options),
         rho("modes", exec, 2 * std::ssize(modes.vectors) * std::max(types, 1)),
-        pending("structure_factor", exec, history.size()) {}
+        pending("structure_factor", exec, history.size()) {
+    if (communicator.size() > 1) staging.reserve(rho.size());
+  }
+
+  void make_room_to_select(const Space& exec, Index count) {
+    // Room to spare, so that a count that drifts upwards soon stops allocating.
+    if (selected.size() < 4 * count) selected = {"selected", exec, 4 * (count + count / 4)};
+  }
 
   detail::ParticleData<Real> select(const Space& exec, const detail::ParticleData<Real>& particles,
                                     std::uint32_t type) {
     const Index count = particles.positions.extent[0];
-    // Room to spare, so that a count that drifts upwards soon stops allocating.
-    if (selected.size() < 4 * count) selected = {"selected", exec, 4 * (count + count / 4)};
     Index found = 0;
     Kokkos::parallel_scan("lamina::fourier::select_type",
                           Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(exec, 0, count),
@@ -184,8 +188,16 @@ struct StructureFactor<Real, Space>::State {
     pending_frames = 0;
   }
 
+  void move_to(const char* function, const Space& exec, const detail::FollowedBox& next) {
+    if (next == box) return;
+    frame = {function, next, modes};
+    collect(exec);
+    box = next;
+  }
+
   detail::ModeList modes;
-  Box box;
+  detail::FollowedBox box;
+  detail::Frame<Real> frame;
   int types;
   Communicator communicator;
   detail::ModeSums<Real, Space> sums;
@@ -197,11 +209,22 @@ struct StructureFactor<Real, Space>::State {
 };
 
 template <class Real, class Space>
-StructureFactor<Real, Space>::StructureFactor(const detail::ModeList& modes, const Space& exec,
-                                              const Box& box, const StructureFactorOptions& options,
-                                              const Communicator& communicator) {
-  detail::check_options(box, options, communicator);
-  state_ = std::make_unique<State>(exec, modes, box, options, communicator);
+StructureFactor<Real, Space>::StructureFactor(const detail::ModeReader& read_modes,
+                                              const Space& exec, const Box& box,
+                                              const StructureFactorOptions& options,
+                                              const Communicator& communicator)
+    : state_(communicator) {
+  const char* function = "lamina::fourier::StructureFactor";
+  detail::agree(communicator, function, [&](detail::SharedArguments& shared) {
+    detail::ModeList modes = read_modes(function);
+    detail::check_options(function, options, std::ssize(modes.vectors));
+    state_.emplace(function, exec, std::move(modes), box, options, communicator);
+    add_to(shared, state_->modes);
+    state_->box.add_to(shared);
+    shared.add("partial_types", options.partial_types);
+    shared.add_digest("shell_edges",
+                      [&](detail::Digest& digest) { digest.add(options.shell_edges); });
+  });
 }
 
 template <class Real, class Space>
@@ -214,28 +237,33 @@ StructureFactor<Real, Space>::~StructureFactor() = default;
 
 template <class Real, class Space>
 void StructureFactor<Real, Space>::set_box(const Space& exec, const Box& box) {
-  if (box == state_->box) return;
-  state_->collect(exec);
-  state_->box = box;
+  state_->move_to("lamina::fourier::StructureFactor::set_box", exec, detail::FollowedBox(box));
+}
+
+template <class Real, class Space>
+void StructureFactor<Real, Space>::follow_box(const Space& exec, const Box& box) {
+  const char* function = "lamina::fourier::StructureFactor::follow_box";
+  state_->move_to(function, exec, follow(function, state_->modes, state_->box, box));
 }
 
 template <class Real, class Space>
 void StructureFactor<Real, Space>::add(const Space& exec,
                                        const detail::ParticleData<Real>& particles) {
-  State& state = *state_;
   const char* function = "lamina::fourier::StructureFactor::add_frame";
-  state.communicator.agree([&] {
+  detail::agree(state_.ranks(), function, [&](detail::SharedArguments& shared) {
     const Index amplitudes = particles.amplitudes.extent[0];
+    const int types = state_->types;
     detail::check_particles(function, particles);
-    detail::require(state.types == 0 || amplitudes == state.types, function, "amplitudes.extent(0)",
-                    amplitudes, "must equal partial_types, ", state.types);
+    detail::require(types == 0 || amplitudes == types, function, "amplitudes.extent(0)", amplitudes,
+                    "must equal partial_types, ", types);
+    if (types > 1) state_->make_room_to_select(exec, particles.positions.extent[0]);
+    state_->box.add_to(shared);
   });
-  require_same(state.communicator, function, detail::Setting{"box", state.box.cell()});
+  State& state = *state_;
   const Index modes = std::ssize(state.modes.vectors);
   for (int type = 0; type < std::max(state.types, 1); ++type) {
     state.sums.sum(exec, {state.rho.data() + 2 * modes * type, {}},
-                   state.types > 1 ? state.select(exec, particles, type) : particles,
-                   {state.box, state.modes.box_bound});
+                   state.types > 1 ? state.select(exec, particles, type) : particles, state.frame);
   }
   if (state.communicator.size() > 1) {
     detail::sum_over_ranks(exec, state.rho, state.staging, state.communicator);

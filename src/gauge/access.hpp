@@ -2,7 +2,6 @@
 
 // How kernels read and write links and momenta. V is Real for one site or Lanes for several.
 
-#include <lamina/gauge/momenta.hpp>
 #include <lamina/gauge/su3.hpp>
 
 #include "gauge/layout.hpp"
@@ -74,10 +73,10 @@ struct MomentumAccess {
     return planes_margin + decltype(head)::size(sites) + decltype(tail)::size(sites);
   }
 
-  explicit MomentumAccess(const Momenta<Real, Space>& momenta)
-      : box(Block(momenta.lattice()), 0),
-        block_width(momenta.lattice().local_extents()[0]),
-        head{momenta.data() + planes_margin, static_cast<std::uint32_t>(box.extent[0])},
+  MomentumAccess(const Lattice& lattice, Real* reals)
+      : box(Block(lattice), 0),
+        block_width(lattice.local_extents()[0]),
+        head{reals + planes_margin, static_cast<std::uint32_t>(box.extent[0])},
         tail{head.data + decltype(head)::size(box.volume()), head.row_length} {}
 
   template <class V = Real>

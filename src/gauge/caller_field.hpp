@@ -10,7 +10,7 @@
 
 #include <lamina/gauge/detail/arrays.hpp>
 
-#include "core/allocated.hpp"
+#include "core/array_checks.hpp"
 #include "core/overlap.hpp"
 #include "gauge/sites.hpp"
 
@@ -79,13 +79,13 @@ bool fit_shape(AnyArray<T>& array, const std::vector<Index>& shape) {
 }
 
 template <class T>
-Footprint footprint_of(std::string_view name, const AnyArray<T>& array) {
+Strided<T, Footprint::most_axes> with_all_axes(const AnyArray<T>& array) {
   Strided<T, Footprint::most_axes> padded{array.data};
   for (int axis = 0; axis < Footprint::most_axes; ++axis) {
     padded.extent[axis] = axis < array.rank ? array.extent[axis] : 1;
     padded.stride[axis] = array.stride[axis];
   }
-  return {name, padded};
+  return padded;
 }
 
 /// Checks the extents of `field`. One link's entries must have one of `entry_shapes`.
@@ -113,7 +113,7 @@ CallerLayout<T> layout_of(CallerField<T> field, const char* argument, const Bloc
     require(shape != shapes.end(), field.function, argument,
             std::span(array.extent).first(array.rank), "the extents must be one of ", shapes,
             is_run ? "" : ", or their product in a flat View");
-    if (layout.sites > 0) require_allocated(field.function, argument, array.data);
+    check_array(field.function, argument, with_all_axes(array));
     shapes = {*shape};
     layout.reals = static_cast<int>(std::accumulate(
         shapes[0].begin() + first_entry, shapes[0].end(), Index{1}, std::multiplies<>()));
@@ -124,9 +124,10 @@ CallerLayout<T> layout_of(CallerField<T> field, const char* argument, const Bloc
   }
   if (is_qdp && !std::is_const_v<T>) {
     const auto& arrays = field.arrays;
-    require_apart(field.function,
-                  {footprint_of("the x array", arrays[0]), footprint_of("the y array", arrays[1]),
-                   footprint_of("the z array", arrays[2]), footprint_of("the t array", arrays[3])});
+    require_apart(field.function, {{"the x array", with_all_axes(arrays[0])},
+                                   {"the y array", with_all_axes(arrays[1])},
+                                   {"the z array", with_all_axes(arrays[2])},
+                                   {"the t array", with_all_axes(arrays[3])}});
   }
   return layout;
 }

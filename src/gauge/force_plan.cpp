@@ -6,8 +6,6 @@
 #include <map>
 #include <tuple>
 
-#include "gauge/steps.hpp"
-
 namespace lamina::gauge::detail {
 namespace {
 
@@ -31,13 +29,10 @@ Steps prefixed(int first, Steps steps) {
   return steps;
 }
 
-void widen_reach(std::array<int, 4>& reach, const Steps& loop) {
-  Displacement position{};
-  for (const int step : loop) {
-    advance(position, step);
-    const int axis = axis_of(step);
-    reach.at(axis) = std::max(reach.at(axis), std::abs(position.at(axis)));
-  }
+Steps whole_loop(const std::array<int, 2>& ends, const Steps& line) {
+  Steps loop = prefixed(ends[0], line);
+  loop.push_back(opposite(ends[1]));
+  return loop;
 }
 
 // Lines that use the same axes run at the same time, and so find each other's links in cache.
@@ -47,13 +42,11 @@ auto cache_order(const PlannedLine& line) {
   return std::tuple(line.steps.size(), axes);
 }
 
-PlannedPair make_pair(const std::array<int, 2>& ends, const Lines& lines) {
+PlannedPair make_pair(const std::array<int, 2>& ends, const Lines& lines, Weighing weighing) {
   PlannedPair pair{ends, {}};
-  const auto is_spatial = [](int step) { return axis_of(step) < 3; };
   for (const auto& [steps, coefficients] : lines) {
-    const auto spatial =
-        std::ranges::count_if(steps, is_spatial) + std::ranges::count_if(ends, is_spatial);
-    pair.lines.push_back({steps, coefficients, static_cast<int>(spatial)});
+    pair.lines.push_back(
+        {steps, coefficients, anisotropy_power(whole_loop(ends, steps), weighing)});
   }
   std::stable_sort(pair.lines.begin(), pair.lines.end(),
                    [](const auto& a, const auto& b) { return cache_order(a) < cache_order(b); });
@@ -67,14 +60,12 @@ bool is_balanced(const PlannedLine& line) {
 }
 
 bool is_one_plaquette(const PlannedPair& pair) {
-  const auto [a, c] = pair.ends;
-  return axis_of(a) != axis_of(c) && pair.lines.size() == 1 &&
-         pair.lines[0].steps == Steps{c, opposite(a)};
+  return pair.lines.size() == 1 && is_plaquette(whole_loop(pair.ends, pair.lines[0].steps));
 }
 
 }  // namespace
 
-ForcePlan plan_force(const PathTable& table) {
+ForcePlan plan_force(const PathTable& table, Weighing weighing) {
   ForcePlan plan;
   Pairs pairs;
   for (int mu = 0; mu < 4; ++mu) {
@@ -85,12 +76,12 @@ ForcePlan plan_force(const PathTable& table) {
       for (const Steps& loop :
            {prefixed(mu, path.steps), prefixed(opposite(mu), reversed(path.steps))}) {
         add_loop(pairs, loop, path.coefficient);
-        widen_reach(plan.reach, loop);
+        std::ranges::transform(plan.reach, reach_of(loop), plan.reach.begin(), std::ranges::max);
       }
     }
   }
   for (const auto& [ends, lines] : pairs) {
-    plan.pairs.push_back(make_pair(ends, lines));
+    plan.pairs.push_back(make_pair(ends, lines, weighing));
     plan.is_gradient =
         plan.is_gradient && std::ranges::all_of(plan.pairs.back().lines, is_balanced);
   }
@@ -98,13 +89,12 @@ ForcePlan plan_force(const PathTable& table) {
   return plan;
 }
 
-Digest digest_of(const ForcePlan& plan) {
-  Digest digest;
+void add_to(Digest& digest, const ForcePlan& plan) {
   for (const PlannedPair& pair : plan.pairs) {
     digest.add(pair.ends);
-    for (const PlannedLine& line : pair.lines) digest.add(line.steps).add(line.coefficients);
+    for (const PlannedLine& line : pair.lines)
+      digest.add(line.steps).add(line.coefficients).add(line.anisotropy_power);
   }
-  return digest;
 }
 
 }  // namespace lamina::gauge::detail

@@ -14,13 +14,14 @@
 #include <lamina/gauge/paths.hpp>
 
 #include "core/agreement.hpp"
+#include "gauge/steps.hpp"
 
 namespace lamina::gauge::detail {
 
 struct PlannedLine {
   Steps steps;
   std::array<double, 2> coefficients;  // in the force on each of the two end links
-  int spatial_links;                   // in the whole loop
+  int anisotropy_power;                // the whole loop is weighed by ξ to this power
 };
 
 struct PlannedPair {
@@ -35,8 +36,8 @@ struct ForcePlan {
   std::array<int, 4> reach{1, 1, 1, 1};  // the halo depth that the table needs on each axis
 };
 
-ForcePlan plan_force(const PathTable& table);
+ForcePlan plan_force(const PathTable& table, Weighing weighing);
 
-Digest digest_of(const ForcePlan& plan);
+void add_to(Digest& digest, const ForcePlan& plan);
 
 }  // namespace lamina::gauge::detail

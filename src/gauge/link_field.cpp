@@ -1,144 +1,73 @@
 #include "gauge/link_field.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
+#include <vector>
 
-#include "core/agreement.hpp"
-#include "core/exchange.hpp"
-#include "gauge/halo_map.hpp"
+#include "gauge/halo.hpp"
 #include "gauge/instantiate.hpp"
-#include "gauge/upload.hpp"
+#include "gauge/projection.hpp"
 
 namespace lamina::gauge::detail {
 
-/// Moves the links of one halo site between the field and a buffer.
-template <class Real, class Space, int Rows>
-struct HaloCopy {
+template <class Real, class Space>
+struct MeasureLinks {
+  Block block;
   LinkAccess<Real, Space> links;
-  Planes<Real, Space, 6 * Rows> buffer;
-  const Place* places;
-  bool is_packing;
 
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    const Place slot{static_cast<std::uint32_t>(i / halo_row_length),
-                     static_cast<std::uint32_t>(i % halo_row_length)};
-
-    const Place place =
-        places[Index{slot.row / 4} * halo_row_length + slot.x].of_direction(slot.row % 4);
-    if (place.x == unused_slot) return;
-    Kokkos::Array<Real, 6 * Rows> link;
-    if (is_packing) {
-      links.top.load(link.data(), place);
-      if constexpr (Rows == 3) links.bottom.load(link.data() + 12, place);
-      buffer.store(link.data(), slot);
-    } else {
-      buffer.load(link.data(), slot);
-      links.top.store(link.data(), place);
-      if constexpr (Rows == 3) links.bottom.store(link.data() + 12, place);
+  KOKKOS_FUNCTION void operator()(Index i, Real& largest) const {
+    const Site site = block.site(i);
+    for (int mu = 0; mu < 4; ++mu) {
+      largest = Kokkos::max(largest, distance_from_su3(links.load(site, mu)));
     }
   }
 };
 
-/// Moves whole rows, in which the links of one direction are contiguous.
 template <class Real, class Space>
-struct HaloRowCopy {
-  static constexpr int sharers = Backend<Space>::gauge_team_packs;
-  static constexpr int run = wide_bytes / sizeof(Real);
-
+struct SetToIdentity {
   LinkAccess<Real, Space> links;
-  Real* buffer;
-  const Place* places;
-  bool is_packing;
 
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    const Index slot = i / sharers;
-    const Index row = places[slot / 4].row + slot % 4;
-    const Index top = Index{12} * links.top.row_length;
-    const Index bottom = links.bottom.data == nullptr ? 0 : top / 2;
-    Real* packed = buffer + slot * (top + bottom);
-    move(links.top.data + row * top, packed, top, i % sharers);
-    move(links.bottom.data + row * bottom, packed + top, bottom, i % sharers);
-  }
-
- private:
-  KOKKOS_FORCEINLINE_FUNCTION void move(Real* stored, Real* packed, Index count,
-                                        Index sharer) const {
-    const Real* from = is_packing ? stored : packed;
-    Real* to = is_packing ? packed : stored;
-    for (Index k = run * sharer; k < count; k += Index{run} * sharers) {
-      store_wide(to + k, load_wide<run>(from + k));
-    }
+  KOKKOS_FUNCTION void operator()(const Site& site) const {
+    for (int mu = 0; mu < 4; ++mu) links.store(site, mu, identity<Lanes<Real, Space>>());
   }
 };
 
-/// The buffers and site lists for one depth.
 template <class Real, class Space>
-class Halo {
- public:
-  Halo(const Space& exec, const Communicator& communicator, const Box& box, const HaloMap& map,
-       int most_rows)
-      : sites_per_place_(has_whole_rows(box) ? box.extent[0] : 1),
-        sent_(exec, map.sent),
-        received_(exec, map.received),
-        exchange_("lamina::gauge::halo", exec, communicator,
-                  std::ssize(map.sent.places) * place_bytes(most_rows),
-                  std::ssize(map.received.places) * place_bytes(most_rows)) {}
+struct CopyLinks {
+  using V = Lanes<Real, Space>;
+  LinkAccess<Real, Space> to;
+  LinkAccess<Real, Space> from;
 
-  void start(const Space& exec, const LinkAccess<Real, Space>& links) {
-    copy("lamina::gauge::pack_halo", exec, links, exchange_.template send_buffer<Real>(), sent_,
-         true);
-    const Index bytes = place_bytes(links.bottom.data == nullptr ? 2 : 3);
-    exchange_.start(exec, sent_.transfers_for(bytes), received_.transfers_for(bytes));
+  KOKKOS_FUNCTION void operator()(const Site& site) const {
+    for (int mu = 0; mu < 4; ++mu) to.store(site, mu, from.template load<V>(site, mu));
   }
 
-  void finish(const Space& exec, const LinkAccess<Real, Space>& links) {
-    exchange_.finish();
-    copy("lamina::gauge::unpack_halo", exec, links, exchange_.template receive_buffer<Real>(),
-         received_, false);
+  void run(const Space& exec, const Block& block) const {
+    for_each_site<V>("lamina::gauge::copy_links", exec, block, *this);
   }
+};
 
- private:
-  struct Side {
-    std::vector<HaloSites::Message> messages;
-    std::vector<Transfer> transfers;
-    DeviceArray<Place, Space> places;
+struct CopyFault {
+  FaultMark to;
+  FaultMark from;
 
-    Side(const Space& exec, const HaloSites& sites)
-        : messages(sites.messages),
-          transfers(messages.size()),
-          places(upload("lamina::gauge::halo_sites", exec, sites.places)) {}
+  KOKKOS_FUNCTION void operator()(Index /*only*/) const {
+    if (from.is_raised()) to.raise();
+  }
+};
 
-    const std::vector<Transfer>& transfers_for(Index bytes) {
-      for (std::size_t i = 0; i < messages.size(); ++i) {
-        transfers[i] = {messages[i].peer, 0, messages[i].first * bytes, messages[i].count * bytes};
-      }
-      return transfers;
-    }
-  };
+template <class Real, class Space>
+struct Reunitarize {
+  LinkAccess<Real, Space> links;
+  FaultMark fault;
 
-  Index place_bytes(int rows) const { return sites_per_place_ * 24 * rows * sizeof(Real); }
-
-  static void copy(const char* label, const Space& exec, const LinkAccess<Real, Space>& links,
-                   Real* buffer, const Side& side, bool is_packing) {
-    const auto count = static_cast<Index>(4 * side.places.size());
-    if (has_whole_rows(links.box)) {
-      using Copy = HaloRowCopy<Real, Space>;
-      for_each(label, exec, count * Copy::sharers,
-               Copy{links, buffer, side.places.data(), is_packing});
-    } else if (links.bottom.data == nullptr) {
-      for_each(label, exec, count,
-               HaloCopy<Real, Space, 2>{
-                   links, {buffer, halo_row_length}, side.places.data(), is_packing});
-    } else {
-      for_each(label, exec, count,
-               HaloCopy<Real, Space, 3>{
-                   links, {buffer, halo_row_length}, side.places.data(), is_packing});
+  KOKKOS_FUNCTION void operator()(const Site& site) const {
+    for (int mu = 0; mu < 4; ++mu) {
+      Matrix<Real> link = links.load(site, mu);
+      project_to_su3(link) ? links.store(site, mu, link) : fault.raise();
     }
   }
-
-  Index sites_per_place_;
-  Side sent_;
-  Side received_;
-  Exchange<Space> exchange_;
 };
 
 template <class Real, class Space>
@@ -147,29 +76,88 @@ LinkField<Real, Space>::LinkField(const Space& exec, const Lattice& sites, Stora
       block(sites),
       storage(reals),
       excess_distance(Kokkos::view_alloc(exec, "lamina::gauge::excess_distance")) {
-  require_same(lattice.communicator(), "lamina::gauge::Links",
-               Setting{"storage", storage == Storage::reals18 ? 18 : 12});
   allocate_links(exec, initial_halo_depth);
+  for_each_site<Lanes<Real, Space>>("lamina::gauge::unit_links", exec, block,
+                                    SetToIdentity<Real, Space>{access()});
 }
 
 template <class Real, class Space>
 LinkField<Real, Space>::~LinkField() = default;
 
 template <class Real, class Space>
+void LinkField<Real, Space>::mark_finished(double distance) {
+  distance_ = distance;
+  has_unfinished_runs = has_two_row_runs = is_spoilt_ = false;
+  distance_of_runs = {};
+  fault_.lower();
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::mark_unfinished() {
+  distance_ = HUGE_VAL;
+  has_unfinished_runs = true;
+  // Whatever is still wrong with the links, finish_import will measure.
+  is_spoilt_ = false;
+  fault_.lower();
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::require_usable(const char* function, const char* argument) const {
+  require(!has_unfinished_runs, function, argument, "unfinished runs",
+          "import_sites must be followed by a successful finish_import, or by reunitarize");
+  require(!is_spoilt_, function, argument, "spoilt",
+          "an update had a momentum that is not finite, or a link could not be reunitarized: ",
+          why_not_projectable);
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::sum_and_require_sound(const char* function, std::span<double> sums) {
+  std::vector<double> all(sums.begin(), sums.end());
+  all.push_back(fault_.is_raised() ? 1 : 0);
+  lattice.communicator().sum(all);
+  std::copy_n(all.begin(), sums.size(), sums.begin());
+  if (all.back() == 0) return;
+  is_spoilt_ = true;
+  distance_ = HUGE_VAL;
+  require_usable(function, "links");
+}
+
+template <class Real, class Space>
+double LinkField<Real, Space>::measure_distance(const Space& exec) const {
+  Real largest = 0;
+  Kokkos::parallel_reduce("lamina::gauge::measure_links",
+                          Kokkos::RangePolicy<Space>(exec, 0, block.volume()),
+                          MeasureLinks<Real, Space>{block, access()}, Kokkos::Max<Real>(largest));
+  return std::max<double>(largest, distance_of_runs.largest());
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::copy_from(const Space& exec, const LinkField& other) {
+  const FaultMark their_fault = other.fault();
+  CopyLinks<Real, Space>{access(), other.access()}.run(exec, block);
+  anisotropy = other.anisotropy;
+  mark_finished(other.distance());
+  for_each("lamina::gauge::copy_fault", exec, 1, CopyFault{fault(), their_fault});
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::reunitarize(const Space& exec) {
+  mark_finished();
+  for_each_site<Real>("lamina::gauge::reunitarize", exec, block,
+                      Reunitarize<Real, Space>{access(), fault()});
+}
+
+template <class Real, class Space>
 void LinkField<Real, Space>::allocate_links(const Space& exec, int depth) {
   const Box box(block, depth);
-  decltype(reals_) reals;
-  lattice.communicator().agree([&] {
-    require(1.0 * box.extent[0] * box.extent[1] * box.extent[2] * box.extent[3] <= 0x1p30,
-            "lamina::gauge::Links", "halo depth", depth, "the block ", lattice.local_extents(),
-            " with its halo must have at most 2^30 sites");
-    const Index sites = box.volume();
-    const Index bottom = storage == Storage::reals18 ? Planes<Real, Space, 6>::size(sites) : 0;
-    // Zeros, because idle lanes compute on whatever the margins and the halo hold.
-    reals = decltype(reals_)(Kokkos::view_alloc(exec, "lamina::gauge::links"),
-                             planes_margin + Planes<Real, Space, 12>::size(sites) + bottom);
-  });
-  reals_ = reals;
+  require(1.0 * box.extent[0] * box.extent[1] * box.extent[2] * box.extent[3] <= 0x1p30,
+          "lamina::gauge::Links", "halo depth", depth, "the block ", lattice.local_extents(),
+          " with its halo must have at most 2^30 sites");
+  const Index sites = box.volume();
+  const Index bottom = storage == Storage::reals18 ? Planes<Real, Space, 6>::size(sites) : 0;
+  // Zeros, because idle lanes compute on whatever the margins and the halo hold.
+  reals_ = decltype(reals_)(Kokkos::view_alloc(exec, "lamina::gauge::links"),
+                            planes_margin + Planes<Real, Space, 12>::size(sites) + bottom);
   depth_ = depth;
   halos_.clear();
 }
@@ -192,27 +180,27 @@ LinkAccess<Real, Space> LinkField<Real, Space>::reader_with_halo(const Space& ex
 }
 
 template <class Real, class Space>
-void LinkField<Real, Space>::start_exchange(const Space& exec, int depth) {
+void LinkField<Real, Space>::prepare_halo(const Space& exec, int depth) {
   if (!has_halo() || depth == 0) return;
   if (depth > depth_) {
     const auto old_reals = reals_;
     const auto old_links = access();
     allocate_links(exec, depth);
-    copy_links(exec, access(), old_links, block);
+    CopyLinks<Real, Space>{access(), old_links}.run(exec, block);
     exec.fence("lamina::gauge::deepen_halo");
   }
-  auto& halo = halos_[depth];
-  if (!halo) {
-    std::unique_ptr<Halo<Real, Space>> made;
-    lattice.communicator().agree([&] {
-      made = std::make_unique<Halo<Real, Space>>(exec, lattice.communicator(), access().box,
-                                                 map_halo(lattice, access().box, depth),
-                                                 storage == Storage::reals18 ? 3 : 2);
-    });
-    halo = std::move(made);
-  }
-  halo->start(exec, reader());
-  exchange_in_flight_ = halo.get();
+  if (halos_.contains(depth)) return;
+  halos_.emplace(depth,
+                 std::make_unique<Halo<Real, Space>>(exec, lattice.communicator(), access().box,
+                                                     map_halo(lattice, access().box, depth),
+                                                     storage == Storage::reals18 ? 3 : 2));
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::start_exchange(const Space& exec, int depth) {
+  if (!has_halo() || depth == 0) return;
+  exchange_in_flight_ = halos_.at(depth).get();
+  exchange_in_flight_->start(exec, reader());
 }
 
 template <class Real, class Space>

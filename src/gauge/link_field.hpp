@@ -2,11 +2,12 @@
 
 #include <map>
 #include <memory>
+#include <span>
 
 #include <lamina/gauge/links.hpp>
 
-#include "core/agreement.hpp"
 #include "gauge/access.hpp"
+#include "gauge/fault_flag.hpp"
 #include "gauge/run_distances.hpp"
 
 namespace lamina::gauge::detail {
@@ -17,10 +18,15 @@ class Halo;
 /// Links start with room for this halo, which serves plaquettes, rectangles and twisted loops.
 inline constexpr int initial_halo_depth = 2;
 
-/// What is behind a Links.
+/// Within this distance links are SU(3) matrices that were rounded, perhaps to 32 bits. Beyond it
+/// they are something else.
+inline constexpr double nearly_unitary = 1e-4;
+
+/// What is behind a Links. Its calls check nothing, and communicate only where they say so.
 template <class Real, class Space>
 class LinkField {
  public:
+  /// Every link starts as the identity.
   LinkField(const Space& exec, const Lattice& lattice, Storage storage);
   ~LinkField();
 
@@ -28,45 +34,51 @@ class LinkField {
   const Block block;
   const Storage storage;
   double anisotropy = 1;
-  bool is_unitary = true;
   /// From the first imported run until finish_import accepts the runs.
   bool has_unfinished_runs = false;
+  /// Whether any of those runs had only two rows.
+  bool has_two_row_runs = false;
   /// With 12 reals, only the runs saw the third rows. Those within the bound count as 0.
   RunDistances distance_of_runs;
   /// Where an import notes links that are not unitary. Zero between calls.
   const Kokkos::View<std::uint64_t, typename Space::memory_space> excess_distance;
 
-  /// For a call that has written or accepted all links. Every rank passes the same value.
-  void mark_finished(bool are_unitary) {
-    is_unitary = are_unitary;
-    has_unfinished_runs = false;
-    distance_of_runs = {};
-  }
+  /// The largest distance from SU(3) on any rank. It may be 0 for any within the unitarity bound.
+  double distance() const { return distance_; }
+  bool is_unitary() const { return distance_ <= unitarity_bound<Real>; }
 
-  /// Throws, on this rank alone, if imported runs await finish_import or were refused by it.
-  void require_finished(const char* function, const char* argument) const {
-    require(!has_unfinished_runs, function, argument, "unfinished runs",
-            "import_sites must be followed by a successful finish_import, or by reunitarize");
-  }
+  /// For a call that writes or accepts all links. Every rank passes the same distance.
+  void mark_finished(double distance = 0);
+  void mark_unfinished();
 
-  /// Runs set it on their own rank alone, so a call that ends them compares it.
-  void agree_on_anisotropy(const char* function) const {
-    require_same(lattice.communicator(), function, Setting{"anisotropy()", anisotropy});
-  }
+  /// Throws, on this rank alone, if the links are spoilt or await finish_import.
+  void require_usable(const char* function, const char* argument) const;
 
-  /// Reads and writes the links as stored. A halo exchange may move them, so take this afterwards.
+  /// For a kernel that cannot give a link its right value.
+  FaultMark fault() const { return fault_.mark(); }
+  /// After a fence: sums over the ranks, and throws on all if a kernel has raised a fault on any.
+  void sum_and_require_sound(const char* function, std::span<double> sums = {});
+
+  /// The largest distance from SU(3) on this rank. Waits.
+  double measure_distance(const Space& exec) const;
+  void copy_from(const Space& exec, const LinkField& other);
+  void reunitarize(const Space& exec);
+
+  /// Reads and writes the links as stored. prepare_halo may move them, so take this afterwards.
   LinkAccess<Real, Space> access() const;
 
   /// As access(), but it reads only two rows of unitary links and rebuilds the third.
   LinkAccess<Real, Space> reader() const {
     auto links = access();
-    if (is_unitary) links.bottom.data = nullptr;
+    if (is_unitary()) links.bottom.data = nullptr;
     return links;
   }
 
-  /// Fills the halo for reader(), corners included, so that sites up to `depth` outside the block
-  /// can be read. Collective; it does nothing if no axis has a halo. The first use of a depth
-  /// allocates. The caller has made sure that no rank holds unfinished runs.
+  /// Allocates, the first time, what an exchange at this depth needs.
+  void prepare_halo(const Space& exec, int depth);
+
+  /// Fills the prepared halo for reader(), corners included, so that sites up to `depth` outside
+  /// the block can be read. Every rank must call it; it does nothing if no axis has a halo.
   LinkAccess<Real, Space> reader_with_halo(const Space& exec, int depth);
 
   /// The two halves of that exchange, between which kernels may read the block itself.
@@ -81,21 +93,20 @@ class LinkField {
  private:
   void allocate_links(const Space& exec, int depth);
 
+  double distance_ = 0;
+  FaultFlag<Space> fault_;
+  /// Once the ranks have seen the fault.
+  bool is_spoilt_ = false;
   int depth_ = 0;
   Kokkos::View<Real*, typename Space::memory_space> reals_;
   std::map<int, std::unique_ptr<Halo<Real, Space>>> halos_;
   Halo<Real, Space>* exchange_in_flight_ = nullptr;
 };
 
-/// Copies the links of a block, in vector lanes.
+/// Throws if the links were moved from.
 template <class Real, class Space>
-void copy_links(const Space& exec, const LinkAccess<Real, Space>& to,
-                const LinkAccess<Real, Space>& from, const Block& block) {
-  using V = Lanes<Real, Space>;
-  for_each_site<V>(
-      "lamina::gauge::copy_links", exec, block, KOKKOS_LAMBDA(const Site& site) {
-        for (int mu = 0; mu < 4; ++mu) to.store(site, mu, from.template load<V>(site, mu));
-      });
+LinkField<Real, Space>& field_of(const Links<Real, Space>& links) {
+  return *Internals::of(links);
 }
 
 }  // namespace lamina::gauge::detail

@@ -1,11 +1,12 @@
 #pragma once
 
-// The sweeps behind Links: import, export and the measure of unitarity.
+// The sweeps that move links between a caller's array and a field.
 
 #include <lamina/gauge/links.hpp>
 
 #include "gauge/access.hpp"
 #include "gauge/caller_field.hpp"
+#include "gauge/projection.hpp"
 
 namespace lamina::gauge::detail {
 
@@ -20,24 +21,14 @@ KOKKOS_FORCEINLINE_FUNCTION double convention_divisor(const Convention& conventi
                                                           : convention.anisotropy;
 }
 
-/// The second pass removes the rounding that nearly parallel rows leave in the first.
+/// The links of a caller's array, without the convention's factors.
 template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Matrix<Real> projected_to_su3(const Matrix<Real>& link) {
-  return reunitarized(reunitarized(link));
-}
-
-template <class Real, class Space>
-struct ImportLinks {
-  LinkAccess<Real, Space> to;
+struct CallerLinks {
   CallerLayout<const Real> from;
   Convention convention;
-  Projection projection;
-  bool writes;
-  /// The bits of the largest distance from SU(3) beyond the bound; they sort as the numbers do.
-  std::uint64_t* excess;
 
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    const auto link = from.link(i);
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<Real> read(
+      const typename CallerLayout<const Real>::Link& link) const {
     const auto factor =
         static_cast<Real>(convention_divisor(convention, from.block, link.site, link.mu));
     const auto entry = [&link](int k) {
@@ -46,13 +37,33 @@ struct ImportLinks {
     Matrix<Real> matrix;
     LAMINA_UNROLL
     for (int k = 0; k < 12; ++k) matrix.reals[k] = factor * entry(k);
-    if (from.reals == 12) {
-      matrix = complete(top_rows<2>(matrix));
-    } else {
-      LAMINA_UNROLL
-      for (int k = 12; k < 18; ++k) matrix.reals[k] = factor * entry(k);
-    }
-    if (projection == Projection::reunitarize) matrix = projected_to_su3(matrix);
+    if (from.reals == 12) return complete(top_rows<2>(matrix));
+    LAMINA_UNROLL
+    for (int k = 12; k < 18; ++k) matrix.reals[k] = factor * entry(k);
+    return matrix;
+  }
+
+  /// Of an array that covers the block.
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<Real, 2> load_two_rows(const Site& site, int mu) const {
+    const Site& extent = from.block.extent;
+    const Index rank = offset(site[0], site[1], site[2], site[3], extent[0], extent[1], extent[2]);
+    return top_rows<2>(read(from.link(4 * rank + mu)));
+  }
+};
+
+template <class Real, class Space>
+struct ImportLinks {
+  LinkAccess<Real, Space> to;
+  CallerLinks<Real> caller;
+  Projection projection;
+  bool writes;
+  /// The bits of the largest distance from SU(3) beyond the bound; they sort as the numbers do.
+  std::uint64_t* excess;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const auto link = caller.from.link(i);
+    Matrix<Real> matrix = caller.read(link);
+    if (projection == Projection::reunitarize) project_to_su3(matrix);
     if (writes) to.store(link.site, link.mu, matrix);
     const double distance = distance_from_su3(matrix);
     if (distance <= unitarity_bound<Real>) return;
@@ -72,38 +83,5 @@ struct LinkToExport {
                   links.load(site, mu));
   }
 };
-
-template <class Real, class Space>
-struct MeasureLinks {
-  Block block;
-  LinkAccess<Real, Space> links;
-
-  KOKKOS_FUNCTION void operator()(Index i, Real& largest) const {
-    const Site site = block.site(i);
-    for (int mu = 0; mu < 4; ++mu) {
-      largest = Kokkos::max(largest, distance_from_su3(links.load(site, mu)));
-    }
-  }
-};
-
-template <class Real, class Space>
-void set_to_identity(const Space& exec, const LinkAccess<Real, Space>& links, const Block& block) {
-  using V = Lanes<Real, Space>;
-  for_each_site<V>(
-      "lamina::gauge::unit_links", exec, block, KOKKOS_LAMBDA(const Site& site) {
-        for (int mu = 0; mu < 4; ++mu) links.store(site, mu, identity<V>());
-      });
-}
-
-template <class Real, class Space>
-void reunitarize_links(const Space& exec, const LinkAccess<Real, Space>& links,
-                       const Block& block) {
-  for_each_site<Real>(
-      "lamina::gauge::reunitarize", exec, block, KOKKOS_LAMBDA(const Site& site) {
-        for (int mu = 0; mu < 4; ++mu) {
-          links.store(site, mu, projected_to_su3(complete(links.load_two_rows(site, mu))));
-        }
-      });
-}
 
 }  // namespace lamina::gauge::detail

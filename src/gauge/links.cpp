@@ -6,53 +6,45 @@
 #include <optional>
 #include <utility>
 
-#include "core/agreement.hpp"
+#include <lamina/gauge/force.hpp>
+
+#include "gauge/checks.hpp"
 #include "gauge/export.hpp"
 #include "gauge/instantiate.hpp"
-#include "gauge/link_field.hpp"
-#include "gauge/link_kernels.hpp"
+#include "gauge/link_import.hpp"
+#include "gauge/undeclared_signs.hpp"
 
 namespace lamina::gauge {
 namespace {
 
-template <class Real>
-void require_anisotropy(const char* function, double anisotropy) {
-  detail::require(anisotropy > 0 && std::isnormal(static_cast<Real>(anisotropy)), function,
-                  "anisotropy", anisotropy, "must be positive, and finite in the links' precision");
-}
+using detail::SharedArguments;
 
-template <class Real>
-void require_two_rows_suffice(const char* function, double distance) {
-  detail::require(distance <= unitarity_bound<Real>, function, "the links' distance from SU(3)",
-                  distance, "12 reals hold links only up to ", unitarity_bound<Real>,
-                  "; reunitarize them, or store 18 reals");
-}
-
-double largest_over_ranks(const Lattice& lattice, double value) {
-  return std::ranges::max(lattice.communicator().gather(value));
-}
-
-/// Checks a caller's array, and then calls check_more(layout).
-template <class T, class Check>
+template <class T>
 detail::CallerLayout<T> link_layout(const Lattice& lattice, const detail::CallerField<T>& field,
-                                    const Convention& convention, const Check& check_more) {
-  std::optional<detail::CallerLayout<T>> layout;
-  const bool is_collective = field.order != detail::Order::lexicographic_run;
-  (is_collective ? lattice.communicator() : Communicator()).agree([&] {
-    require_anisotropy<std::remove_const_t<T>>(field.function, convention.anisotropy);
-    layout = detail::layout_of(field, "links", detail::Block(lattice), {{3, 3, 2}, {2, 3, 2}});
-    check_more(*layout);
-  });
-  return *layout;
+                                    const Convention& convention) {
+  detail::require_anisotropy<std::remove_const_t<T>>(field.function, convention.anisotropy);
+  return detail::layout_of(field, "links", detail::Block(lattice), {{3, 3, 2}, {2, 3, 2}});
+}
+
+/// A run involves its own rank alone.
+template <class T>
+Communicator ranks_for(const detail::CallerField<T>& field, const Communicator& ranks) {
+  return field.order == detail::Order::lexicographic_run ? Communicator() : ranks;
 }
 
 }  // namespace
 
 template <class Real, class Space>
 Links<Real, Space>::Links(const Space& exec, const Lattice& lattice, Storage storage)
-    : field_(std::make_unique<detail::LinkField<Real, Space>>(exec, lattice, storage)) {
-  detail::set_to_identity(exec, field_->access(), field_->block);
+    : state_(lattice.communicator()) {
+  detail::agree(state_.ranks(), "lamina::gauge::Links", [&](SharedArguments& shared) {
+    state_.emplace(exec, lattice, storage);
+    shared.add("storage", storage == Storage::reals18 ? 18 : 12);
+  });
 }
+
+template <class Real, class Space>
+Links<Real, Space>::Links(State state) : state_(std::move(state)) {}
 
 template <class Real, class Space>
 Links<Real, Space>::Links(Links&& other) noexcept = default;
@@ -64,132 +56,129 @@ template <class Real, class Space>
 Links<Real, Space>::~Links() = default;
 
 template <class Real, class Space>
-const Lattice& Links<Real, Space>::lattice() const {
-  return field_->lattice;
+const Lattice& Links<Real, Space>::lattice() const& {
+  return state_->lattice;
 }
 
 template <class Real, class Space>
 Storage Links<Real, Space>::storage() const {
-  return field_->storage;
+  return state_->storage;
 }
 
 template <class Real, class Space>
 bool Links<Real, Space>::is_unitary() const {
-  return field_->is_unitary;
+  return state_->is_unitary();
 }
 
 template <class Real, class Space>
 double Links<Real, Space>::anisotropy() const {
-  return field_->anisotropy;
+  return state_->anisotropy;
 }
 
 template <class Real, class Space>
 void Links<Real, Space>::set_anisotropy(double anisotropy) {
   constexpr const char* function = "lamina::gauge::Links::set_anisotropy";
-  lattice().communicator().agree([&] { require_anisotropy<Real>(function, anisotropy); });
-  require_same(lattice().communicator(), function, detail::Setting{"anisotropy", anisotropy});
-  field_->anisotropy = anisotropy;
+  detail::agree(state_.ranks(), function, [&](SharedArguments& shared) {
+    state_.require_present();
+    detail::require_anisotropy<Real>(function, anisotropy);
+    shared.add("anisotropy", anisotropy);
+  });
+  state_->anisotropy = anisotropy;
 }
 
 template <class Real, class Space>
 void Links<Real, Space>::import_field(const Space& exec,
                                       const detail::CallerField<const Real>& from,
                                       const Convention& convention, Projection projection) {
-  const auto layout = link_layout(lattice(), from, convention, [&](const auto& array) {
-    const bool continues_runs = array.is_run && field_->has_unfinished_runs;
+  std::optional<detail::CallerLinks<Real>> caller;
+  detail::agree(ranks_for(from, state_.ranks()), from.function, [&](SharedArguments& shared) {
+    caller = {link_layout(lattice(), from, convention), convention};
+    const bool continues_runs = caller->from.is_run && state_->has_unfinished_runs;
     detail::require(!continues_runs || convention.anisotropy == anisotropy(), from.function,
                     "convention.anisotropy", convention.anisotropy, "the runs before it had ",
                     anisotropy());
+    detail::check_import(from.function, exec, *state_, *caller, projection);
+    shared.add("convention.anisotropy", convention.anisotropy);
+    shared.add("the rows of links", caller->from.reals / 6);
   });
-  if (!layout.is_run) {
-    require_same(lattice().communicator(), from.function,
-                 detail::Setting{"convention.anisotropy", convention.anisotropy});
-  }
-  const auto sweep = [&](bool writes) {
-    const auto& excess = field_->excess_distance;
-    detail::for_each("lamina::gauge::import_links", exec, layout.links(),
-                     detail::ImportLinks<Real, Space>{field_->access(), layout, convention,
-                                                      projection, writes, excess.data()});
-    std::uint64_t bits = 0;
-    Kokkos::deep_copy(exec, bits, excess);
-    exec.fence("lamina::gauge::import_links");
-    if (bits != 0) Kokkos::deep_copy(exec, excess, 0);
-    return std::bit_cast<double>(bits);
-  };
-  if (layout.is_run) {
-    const double distance = sweep(true);
-    if (storage() == Storage::reals12)
-      field_->distance_of_runs.assign(layout.first_site, layout.sites, distance);
-    field_->has_unfinished_runs = true;
-    field_->is_unitary = false;
+  const bool has_two_rows = caller->from.reals == 12;
+  if (caller->from.is_run) {
+    detail::import_run(exec, *state_, *caller, projection);
+    state_->has_two_row_runs |= has_two_rows;
   } else {
-    if (storage() == Storage::reals12) {
-      require_two_rows_suffice<Real>(from.function, largest_over_ranks(lattice(), sweep(false)));
-    }
-    field_->mark_finished(largest_over_ranks(lattice(), sweep(true)) <= unitarity_bound<Real>);
+    if (has_two_rows)
+      detail::refuse_undeclared_signs<Real>(from.function, exec, lattice(), *caller);
+    const double distance = detail::sweep_import(exec, *state_, *caller, projection, true);
+    state_->mark_finished(detail::largest_over_ranks(lattice(), distance));
   }
-  field_->anisotropy = convention.anisotropy;
+  state_->anisotropy = convention.anisotropy;
 }
 
 template <class Real, class Space>
 void Links<Real, Space>::finish_import(const Space& exec) {
   constexpr const char* function = "lamina::gauge::Links::finish_import";
-  field_->agree_on_anisotropy(function);
+  detail::agree_on_anisotropy(function, *this);
   // Another rank may have imported runs, and a refusal holds on all.
-  field_->has_unfinished_runs = true;
-  field_->is_unitary = false;
-  const double distance = distance_from_su3(exec);
-  if (storage() == Storage::reals12) require_two_rows_suffice<Real>(function, distance);
-  field_->mark_finished(distance <= unitarity_bound<Real>);
+  state_->mark_unfinished();
+  if (state_.ranks().sum(Index{state_->has_two_row_runs}) > 0) {
+    detail::refuse_undeclared_signs<Real>(function, exec, lattice(), state_->access());
+  }
+  const double distance = detail::largest_over_ranks(lattice(), state_->measure_distance(exec));
+  if (storage() == Storage::reals12) detail::require_two_rows_suffice<Real>(function, distance);
+  state_->mark_finished(distance);
 }
 
 template <class Real, class Space>
 void Links<Real, Space>::export_field(const Space& exec, const detail::CallerField<Real>& to,
                                       const Convention& convention) const {
-  const auto layout = link_layout(lattice(), to, convention, [&](const auto& array) {
+  std::optional<detail::CallerLayout<Real>> layout;
+  detail::agree(ranks_for(to, state_.ranks()), to.function, [&] {
+    layout = link_layout(lattice(), to, convention);
     // Unfinished runs may be read back, unless third rows that mattered were dropped.
-    if (!field_->distance_of_runs.are_all_zero()) field_->require_finished(to.function, "*this");
-    detail::require(array.reals == 18 || is_unitary() || storage() == Storage::reals12, to.function,
-                    "the rows of links", 2,
+    if (!state_->distance_of_runs.are_all_zero()) state_->require_usable(to.function, "*this");
+    detail::require(layout->reals == 18 || is_unitary() || storage() == Storage::reals12,
+                    to.function, "the rows of links", 2,
                     "hold only unitary links; reunitarize them, or export 3 rows");
   });
-  detail::export_elements("lamina::gauge::export_links", exec, layout,
-                          detail::LinkToExport<Real, Space>{field_->access(), convention});
+  detail::export_elements("lamina::gauge::export_links", exec, *layout,
+                          detail::LinkToExport<Real, Space>{state_->access(), convention});
 }
 
 template <class Real, class Space>
 void Links<Real, Space>::copy_from(const Space& exec, const Links& other) {
   constexpr const char* function = "lamina::gauge::Links::copy_from";
-  lattice().communicator().agree([&] {
+  detail::agree(state_.ranks(), function, [&] {
     detail::require_lattice(function, "other", other.lattice(), lattice());
-    other.field_->require_finished(function, "other");
+    other.state_->require_usable(function, "other");
     detail::require(other.is_unitary() || storage() == Storage::reals18, function,
                     "other.is_unitary()", "false", "12 reals hold only unitary links");
   });
-  detail::copy_links(exec, field_->access(), other.field_->access(), field_->block);
-  field_->anisotropy = other.anisotropy();
-  field_->mark_finished(other.is_unitary());
+  state_->copy_from(exec, *other.state_);
 }
 
 template <class Real, class Space>
 void Links<Real, Space>::reunitarize(const Space& exec) {
-  field_->agree_on_anisotropy("lamina::gauge::Links::reunitarize");
-  detail::reunitarize_links(exec, field_->access(), field_->block);
-  field_->mark_finished(true);
+  detail::agree_on_anisotropy("lamina::gauge::Links::reunitarize", *this);
+  state_->reunitarize(exec);
 }
 
 template <class Real, class Space>
 double Links<Real, Space>::distance_from_su3(const Space& exec) const {
-  Real largest = 0;
-  Kokkos::parallel_reduce("lamina::gauge::measure_links",
-                          Kokkos::RangePolicy<Space>(exec, 0, field_->block.volume()),
-                          detail::MeasureLinks<Real, Space>{field_->block, field_->access()},
-                          Kokkos::Max<Real>(largest));
-  return largest_over_ranks(lattice(),
-                            std::max<double>(largest, field_->distance_of_runs.largest()));
+  detail::require_sound("lamina::gauge::Links::distance_from_su3", exec, *this);
+  return detail::largest_over_ranks(lattice(), state_->measure_distance(exec));
 }
 
-#define LAMINA_INSTANCE(Real, Space) template class Links<Real, Space>;
+template <class Real, class Space>
+void detail::require_sound(const char* function, const Space& exec,
+                           const Links<Real, Space>& links) {
+  agree(ranks_of(links), function, [&] { Internals::of(links).require_present(); });
+  exec.fence(function);
+  field_of(links).sum_and_require_sound(function);
+}
+
+#define LAMINA_INSTANCE(Real, Space) \
+  template class Links<Real, Space>; \
+  template void detail::require_sound(const char*, const Space&, const Links<Real, Space>&);
 LAMINA_GAUGE_INSTANCES
 #undef LAMINA_INSTANCE
 

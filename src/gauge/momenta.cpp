@@ -2,18 +2,18 @@
 
 #include <optional>
 
-#include "gauge/access.hpp"
+#include "gauge/checks.hpp"
 #include "gauge/export.hpp"
 #include "gauge/instantiate.hpp"
 
 namespace lamina::gauge {
 namespace detail {
 
-template <class T>
-CallerLayout<T> momentum_layout(const Lattice& lattice, const CallerField<T>& field) {
+template <class Momenta, class T>
+CallerLayout<T> momentum_layout(const Momenta& momenta, const CallerField<T>& field) {
   std::optional<CallerLayout<T>> layout;
-  lattice.communicator().agree(
-      [&] { layout = layout_of(field, "momenta", Block(lattice), {{10}}); });
+  agree(ranks_of(momenta), field.function,
+        [&] { layout = layout_of(field, "momenta", Block(momenta.lattice()), {{10}}); });
   return *layout;
 }
 
@@ -41,55 +41,54 @@ struct MomentumToExport {
   }
 };
 
-/// Copies `count` reals, a multiple of the margin, or writes zeros if `from` is null.
-template <class Real, class Space>
-void fill_reals(const char* label, const Space& exec, Real* to, const Real* from, Index count) {
-  constexpr int run = wide_bytes / sizeof(Real);
-  for_each(
-      label, exec, count / run, KOKKOS_LAMBDA(Index i) {
-        store_wide(to + run * i,
-                   from == nullptr ? Wide<Real, run>{} : load_wide<run>(from + run * i));
-      });
-}
-
 }  // namespace detail
 
 template <class Real, class Space>
-Momenta<Real, Space>::Momenta(const Space& exec, const Lattice& lattice) : lattice_(lattice) {
-  lattice.communicator().agree([&] {
-    reals_ = std::make_unique<Reals>(detail::allocate<Real>(
-        "lamina::gauge::momenta", exec, detail::MomentumAccess<Real, Space>::size(lattice)));
-  });
-  set_zero(exec);
+Momenta<Real, Space>::Momenta(const Space& exec, const Lattice& lattice)
+    : state_(lattice.communicator()) {
+  detail::agree(state_.ranks(), "lamina::gauge::Momenta", [&] { state_.emplace(exec, lattice); });
+}
+
+template <class Real, class Space>
+Momenta<Real, Space>::Momenta(Momenta&& other) noexcept = default;
+
+template <class Real, class Space>
+Momenta<Real, Space>& Momenta<Real, Space>::operator=(Momenta&& other) noexcept = default;
+
+template <class Real, class Space>
+Momenta<Real, Space>::~Momenta() = default;
+
+template <class Real, class Space>
+const Lattice& Momenta<Real, Space>::lattice() const& {
+  return state_->lattice;
 }
 
 template <class Real, class Space>
 void Momenta<Real, Space>::set_zero(const Space& exec) {
-  detail::fill_reals<Real>("lamina::gauge::zero_momenta", exec, data(), nullptr, reals_->size());
+  state_->set_zero(exec);
 }
 
 template <class Real, class Space>
 void Momenta<Real, Space>::copy_from(const Space& exec, const Momenta& other) {
-  lattice_.communicator().agree([&] {
-    detail::require_lattice("lamina::gauge::Momenta::copy_from", "other", other.lattice_, lattice_);
-  });
-  detail::fill_reals<Real>("lamina::gauge::copy_momenta", exec, data(), other.data(),
-                           reals_->size());
+  constexpr const char* function = "lamina::gauge::Momenta::copy_from";
+  detail::agree(state_.ranks(), function,
+                [&] { detail::require_lattice(function, "other", other.lattice(), lattice()); });
+  state_->copy_from(exec, *other.state_);
 }
 
 template <class Real, class Space>
 void Momenta<Real, Space>::import_field(const Space& exec,
                                         const detail::CallerField<const Real>& from) {
-  detail::import_momenta(exec, detail::MomentumAccess<Real, Space>(*this),
-                         detail::momentum_layout(lattice_, from));
+  const auto layout = detail::momentum_layout(*this, from);
+  detail::import_momenta(exec, state_->access(), layout);
 }
 
 template <class Real, class Space>
 void Momenta<Real, Space>::export_field(const Space& exec,
                                         const detail::CallerField<Real>& to) const {
-  detail::export_elements(
-      "lamina::gauge::export_momenta", exec, detail::momentum_layout(lattice_, to),
-      detail::MomentumToExport<Real, Space>{detail::MomentumAccess<Real, Space>(*this)});
+  const auto layout = detail::momentum_layout(*this, to);
+  detail::export_elements("lamina::gauge::export_momenta", exec, layout,
+                          detail::MomentumToExport<Real, Space>{state_->access()});
 }
 
 #define LAMINA_INSTANCE(Real, Space) template class Momenta<Real, Space>;

@@ -91,7 +91,7 @@ PathTable::PathTable(const int* const* const* steps, std::span<const int> length
         return steps[mu][i];
       })) {}
 
-const std::vector<Path>& PathTable::paths(int mu) const {
+const std::vector<Path>& PathTable::paths(int mu) const& {
   require(mu >= 0 && mu < 4, "lamina::gauge::PathTable::paths", "mu", mu, "must be from 0 to 3");
   return paths_[mu];
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <lamina/gauge/paths.hpp>
 #include <string>
 
@@ -12,6 +14,35 @@ using Displacement = std::array<int, 4>;
 
 inline void advance(Displacement& position, int step) {
   position.at(axis_of(step)) += is_backward(step) ? -1 : 1;
+}
+
+inline bool is_spatial(int step) { return axis_of(step) != 3; }
+
+/// How far along each axis a loop gets from its first site.
+inline Displacement reach_of(const Steps& loop) {
+  Displacement position{};
+  Displacement reach{};
+  for (const int step : loop) {
+    advance(position, step);
+    const int axis = axis_of(step);
+    reach[axis] = std::max(reach[axis], std::abs(position[axis]));
+  }
+  return reach;
+}
+
+inline bool is_plaquette(const Steps& loop) {
+  // A closed loop that starts a, b, −a ends with −b.
+  return loop.size() == 4 && axis_of(loop[0]) != axis_of(loop[1]) && loop[2] == opposite(loop[0]);
+}
+
+/// How an anisotropy ξ enters: as in an Action, or as in a bare PathTable.
+enum class Weighing { action, table };
+
+/// A loop is weighed by ξ to this power.
+inline int anisotropy_power(const Steps& loop, Weighing weighing) {
+  const auto spatial = std::ranges::count_if(loop, is_spatial);
+  if (weighing == Weighing::table) return static_cast<int>(-spatial);
+  return spatial == std::ssize(loop) ? -1 : 1;
 }
 
 /// Throws unless the steps are valid and sum to `wanted`, and the coefficient is finite.

@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
+
 #include <string_view>
 
 #include <lamina/core/detail/strided.hpp>
 #include <lamina/lb/fields.hpp>
 
-#include "core/allocated.hpp"
+#include "core/array_checks.hpp"
 
 /// For LAMINA_FOR_EACH_SPACE: expands the LAMINA_INSTANTIATE(Real, Space) of a source file.
 #define LAMINA_LB_FOR_EACH_REAL(Space) \
@@ -18,18 +18,13 @@
 
 namespace lamina::lb::detail {
 
-template <class Real = double>
-bool is_finite(double value) {
-  return std::abs(value) <= std::numeric_limits<Real>::max();
-}
-
 inline void check_finite(std::string_view function, std::string_view argument, double value) {
   require(is_finite(value), function, argument, value, "must be finite");
 }
 
 template <class Real>
 void check_force(std::string_view function, const std::array<double, 3>& force) {
-  require(std::all_of(force.begin(), force.end(), is_finite<Real>), function, "force", force,
+  require(std::all_of(force.begin(), force.end(), fits_in<Real>), function, "force", force,
           "must be finite");
 }
 
@@ -60,7 +55,7 @@ void check_images(std::string_view function, const Images& images, const Strided
   check_axes(function, images.flow, images.gradient);
   require(quantity != Quantity::velocity || field.extent[3] == 3, function, "velocity.extents",
           field.extent, "must end in 3 components");
-  require_allocated(function, quantity == Quantity::velocity ? "velocity" : "field", field);
+  check_array(function, quantity == Quantity::velocity ? "velocity" : "field", field);
 }
 
 /// The extents of a field without its ghost layers.

@@ -1,6 +1,6 @@
 #include <lamina/lb/fields.hpp>
 
-#include "core/allocated.hpp"
+#include "core/array_checks.hpp"
 #include "core/overlap.hpp"
 #include "lb/checks.hpp"
 #include "lb/field.hpp"
@@ -93,7 +93,7 @@ void collide(const Space& exec, const Strided<Real, 4>& pdfs, const Strided<cons
   check_force<Real>(function, collision.force);
   require(pdfs.extent[3] == directions, function, "pdfs.extents", pdfs.extent,
           "must end in 19 populations");
-  require_allocated(function, "pdfs", pdfs);
+  check_array(function, "pdfs", pdfs);
   const Size interior = interior_of(function, pdfs, collision.ghost_layers);
   const Box region = checked_region(collision, interior);
 
@@ -114,7 +114,7 @@ void collide(const Space& exec, const Strided<Real, 4>& pdfs, const Strided<cons
     require(has_extents(pdfs.extent) || has_extents(interior), function, "force.extents",
             force->extent, "must be 3 components on the nodes of pdfs ", pdfs.extent,
             ", or on their interior ", interior);
-    require_allocated(function, "force", *force);
+    check_array(function, "force", *force);
     require_apart(function, {{"pdfs", pdfs}}, {{"force", *force}});
   }
   if (volume(region.extent) == 0) return;

@@ -16,14 +16,13 @@ Frame choose_frame(const Size& size, Axis flow, Axis gradient) {
 
 Decomposition<3> decompose(std::string_view function, const Size& size, const Frame& frame,
                            Distribution distribution) {
-  Decomposition<3> as_asked(function, size, distribution, {});
+  Decomposition<3> as_asked(function, size, distribution);
   if (!distribution.grid.empty() || distribution.communicator.size() == 1) return as_asked;
   // Choosing in the kernels' frame breaks ties in favour of faces that are contiguous in memory.
-  const Decomposition<3> in_frame(function, frame.inward<Size>(size), distribution.communicator,
-                                  {});
+  const Decomposition<3> in_frame(function, frame.inward<Size>(size), distribution.communicator);
   const auto grid = frame.outward(in_frame.grid());
   distribution.grid.assign(grid.begin(), grid.end());
-  return {function, size, distribution, {}};
+  return {function, size, distribution};
 }
 
 }  // namespace

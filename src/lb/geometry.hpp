@@ -13,7 +13,7 @@ namespace lamina::lb::detail {
 /// The grid, this rank's block and its memory layout, in the kernels' frame: the gradient lies
 /// along y, and rows run along the flow unless they would be much longer along the third axis.
 struct Geometry {
-  /// Collective. Rows are padded to a multiple of `row_multiple` nodes.
+  /// Rows are padded to a multiple of `row_multiple` nodes.
   Geometry(std::string_view function, const Size& caller_size, Axis flow_axis, Axis gradient_axis,
            const Distribution& distribution, int row_multiple);
 
@@ -23,6 +23,10 @@ struct Geometry {
   /// Whether the lower (0) or upper (1) y face of a block is the shear plane.
   bool is_at_plane(const Box& box, int side) const {
     return side == 0 ? box.origin[1] == 0 : box.origin[1] + box.extent[1] == size[1];
+  }
+  /// The block's rows at the shear plane, the bottom one first, or -1 where it has none.
+  Kokkos::Array<int, 2> plane_rows() const {
+    return {is_at_plane(block, 0) ? 0 : -1, is_at_plane(block, 1) ? extent[1] - 1 : -1};
   }
   /// Slots in the array of one population.
   Index slots() const { return Index{pitch} * extent[1] * extent[2]; }

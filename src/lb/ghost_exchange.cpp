@@ -121,15 +121,11 @@ Index message_capacity(const Size& block, Index layers) {
   return 4 * layers * face * directions;
 }
 
-Decomposition<3> decompose_with_ghosts(const Size& size, int layers,
+Decomposition<3> decompose_with_ghosts(std::string_view function, const Size& size, int layers,
                                        const Distribution& distribution) {
-  constexpr std::string_view function = "lamina::lb::GhostExchange";
-  distribution.communicator.agree([&] {
-    require(layers >= 1 && layers <= std::ranges::min(size), function, "ghost_layers", layers,
-            "must be at least 1, and at most the smallest extent of size = ", size);
-  });
-  require_same(distribution.communicator, function, Setting{"ghost_layers", layers});
-  Decomposition<3> ranks(function, size, distribution, {.min_extent = layers});
+  require(layers >= 1 && layers <= std::ranges::min(size), function, "ghost_layers", layers,
+          "must be at least 1, and at most the smallest extent of size = ", size);
+  Decomposition<3> ranks(function, size, distribution, layers);
   require(volume(ranks.block_at({}).extent) <= max_nodes, function, "size", size,
           "gives a rank 2^31 nodes or more");
   return ranks;
@@ -193,15 +189,18 @@ struct GhostExchange<Real, Space>::Plan {
 
 template <class Real, class Space>
 GhostExchange<Real, Space>::GhostExchange(const Space& exec, const Size& size, int ghost_layers,
-                                          const Distribution& distribution) {
-  const Decomposition<3> ranks = detail::decompose_with_ghosts(size, ghost_layers, distribution);
-  const Index bytes = detail::message_capacity(ranks.block().extent, ghost_layers) * sizeof(Real);
-  // One rank may run out of memory alone.
-  ranks.communicator().agree([&] {
-    plan_ = std::make_unique<Plan>(
-        Plan{ranks,
-             ghost_layers,
-             {"lamina::lb::ghost_exchange", exec, ranks.communicator(), bytes, bytes}});
+                                          const Distribution& distribution)
+    : plan_(distribution.communicator) {
+  constexpr std::string_view function = "lamina::lb::GhostExchange";
+  detail::agree(plan_.ranks(), function, [&](detail::SharedArguments& shared) {
+    const Decomposition<3> ranks =
+        detail::decompose_with_ghosts(function, size, ghost_layers, distribution);
+    const Index bytes = detail::message_capacity(ranks.block().extent, ghost_layers) * sizeof(Real);
+    plan_.emplace(Plan{ranks,
+                       ghost_layers,
+                       {"lamina::lb::ghost_exchange", exec, ranks.communicator(), bytes, bytes}});
+    shared.add("ghost_layers", ghost_layers);
+    add_to(shared, ranks);
   });
 }
 
@@ -225,8 +224,8 @@ void GhostExchange<Real, Space>::fill(const Space& exec, const detail::Strided<R
   const bool is_velocity = quantity == Quantity::velocity;
   const char* function = is_velocity ? "lamina::lb::GhostExchange::fill_velocity_ghosts"
                                      : "lamina::lb::GhostExchange::fill_ghosts";
-  const Communicator& ranks = plan_->ranks.communicator();
-  ranks.agree([&] {
+  const Communicator& ranks = plan_.ranks();
+  agree(ranks, function, [&](SharedArguments& shared) {
     check_images(function, images, field, quantity);
     require(images.ghost_layers == plan_->layers, function, "ghost_layers", images.ghost_layers,
             "differs from the exchange's ", plan_->layers);
@@ -234,12 +233,13 @@ void GhostExchange<Real, Space>::fill(const Space& exec, const detail::Strided<R
                 field.extent[3] <= directions,
             function, "field.extents", field.extent, "must be the block ", block().extent,
             " with its ghost layers, and at most 19 components");
+    shared.add("offset", images.offset);
+    shared.add("shear_velocity", is_velocity ? images.shear_velocity : 0);
+    shared.add("flow", images.flow);
+    shared.add("gradient", images.gradient);
+    shared.add("components", field.extent[3]);
   });
   const Frame frame = Frame::of(images.flow, images.gradient);
-  require_same(ranks, function, Setting{"offset", images.offset},
-               Setting{"shear_velocity", is_velocity ? images.shear_velocity : 0},
-               Setting{"flow", frame.axis[0]}, Setting{"gradient", frame.axis[1]},
-               Setting{"components", field.extent[3]});
   if (ranks.size() == 1) return detail::fill_ghosts<Real>(exec, field, images, quantity);
 
   std::array<bool, 3> done{};

@@ -4,25 +4,37 @@
 
 #include "lb/solver.hpp"
 #include "lb/staged_sweep.hpp"
+#include "lb/thermal_noise.hpp"
+#include "reduce/ordered_sum.hpp"
 
 namespace lamina::lb::detail {
 namespace {
 
+/// The stress of nodes that have streamed, with its random part.
+template <class Real, class Medium, class Run, class Nodes>
+KOKKOS_FORCEINLINE_FUNCTION auto stress_at(const Medium& medium, const ThermalNoise<Real>& noise,
+                                           const Run& run, const Nodes& nodes) {
+  auto stress = viscous_stress(nodes.f, nodes.moments, nodes.force, medium.rate.even);
+  noise.add_random_stress(run, nodes.links.y, nodes.links.z, nodes.moments.density, stress);
+  return stress;
+}
+
 template <class Real, class Medium>
 struct ReadFields {
   Medium medium;
+  ThermalNoise<Real> noise;
   Hydrodynamics<Real> fields;
   Real inverse_unit;
 
   template <class Run>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& run, int y, int z) const {
-    const auto nodes = medium.stream(run, y, z);
+    const auto nodes = medium.stream(run, y, z, noise);
     if (fields.density.data != nullptr) {
       fields.density.store(run, y, z, {nodes.moments.density * inverse_unit});
     }
     if (fields.velocity.data != nullptr) fields.velocity.store(run, y, z, nodes.moments.velocity);
     if (fields.stress.data != nullptr) {
-      const auto stress = viscous_stress(nodes.f, nodes.moments, nodes.force, medium.rate.even);
+      const auto stress = stress_at(medium, noise, run, nodes);
       Kokkos::Array<typename Run::Value, 9> flat;
       LAMINA_UNROLL
       for (int k = 0; k < 9; ++k) flat[k] = stress[k / 3][k % 3] * inverse_unit;
@@ -31,11 +43,12 @@ struct ReadFields {
   }
 };
 
-/// Each plane's runs are dealt out to `workers` threads, whose partial sums AddPartials then adds.
+/// Each plane's runs are dealt out to `workers` threads, whose partial sums are then added.
 /// The shares depend on the block alone, so the result does not depend on the number of threads.
 template <class Real, class Run, class Medium>
 struct SumShares {
   Medium medium;
+  ThermalNoise<Real> noise;
   /// As [plane][quantity][worker].
   double* partial;
   /// The planes' normal.
@@ -53,9 +66,9 @@ struct SumShares {
   using Lanes = double[sums::count][Run::width];
 
   KOKKOS_FORCEINLINE_FUNCTION void add(Lanes& sum, const Run& run, int y, int z) const {
-    const auto nodes = medium.stream(run, y, z);
+    const auto nodes = medium.stream(run, y, z, noise);
     const auto& m = nodes.moments;
-    const auto stress = viscous_stress(nodes.f, m, nodes.force, medium.rate.even);
+    const auto stress = stress_at(medium, noise, run, nodes);
     Kokkos::Array<typename Run::Value, sums::count> terms{};
     terms[sums::excess] = m.excess;
     typename Run::Value speed_squared{};
@@ -104,21 +117,37 @@ struct SumShares {
   }
 };
 
-template <class Space>
-struct AddPartials {
-  double* total;
+struct PartialSum {
+  KOKKOS_FUNCTION double operator()(Index result, Index worker) const {
+    return partial[result * workers + worker];
+  }
   const double* partial;
   int workers;
-
-  KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
-    const double* terms = partial + Index{team.league_rank()} * workers;
-    double sum = 0;
-    Kokkos::parallel_reduce(
-        Kokkos::TeamThreadRange(team, workers), [=](int w, double& part) { part += terms[w]; },
-        sum);
-    if (team.team_rank() == 0) total[team.league_rank()] = sum;
-  }
 };
+
+/// How the planes normal to an axis are shared out.
+struct PlaneShares {
+  /// The runs of one plane along each axis, and their product.
+  Point count;
+  Index runs;
+  int groups;
+  int workers;
+  Index results;
+
+  Index scratch() const { return results * (workers + 1); }
+};
+
+template <class Real, class Space>
+PlaneShares share_planes(const Geometry& geometry, int axis) {
+  using Traits = Backend<Space>;
+  const int planes = geometry.extent[axis];
+  Point count = whole<RunOf<Real, Space>>(geometry.extent).count;
+  const int groups = std::exchange(count[axis], 1);
+  const Index runs = Index{count[0]} * count[1] * count[2];
+  const auto workers = static_cast<int>(std::clamp<Index>(
+      runs / Traits::lb_min_share, 1, ceil_div(Traits::lb_partial_sums, std::max(planes, 1))));
+  return {count, runs, groups, workers, Index{planes} * sums::count};
+}
 
 /// Calls work(medium) once the face buffers are up to date.
 template <class Real, class Space, class Work>
@@ -141,41 +170,44 @@ void read_fields(const Space& exec, Solver<Real, Space>& solver,
   if (fields.stress.data != nullptr) stride = fields.stress.stride;
   const Walk walk(solver.geometry, stride);
   with_next_streaming(exec, solver, walk.axis, [&]<class Medium>(const Medium& medium) {
-    sweep_into<Real>(
-        "lamina::lb::read_fields", exec, solver.geometry.extent, walk.order,
-        fields.velocity.is_interleaved || fields.stress.is_interleaved,
-        ReadFields<Real, Medium>{medium, fields, static_cast<Real>(1 / solver.mass_unit)});
+    sweep_into<Real>("lamina::lb::read_fields", exec, solver.geometry.extent, walk.order,
+                     fields.velocity.is_interleaved || fields.stress.is_interleaved,
+                     ReadFields<Real, Medium>{medium, ThermalNoise<Real>(solver), fields,
+                                              static_cast<Real>(1 / solver.mass_unit)});
   });
+}
+
+template <class Real, class Space>
+void prepare_plane_sums(const Space& exec, Solver<Real, Space>& solver, int axis) {
+  solver.scratch(exec, share_planes<Real, Space>(solver.geometry, axis).scratch());
+  Workspace<Space>::prepare(exec);
 }
 
 template <class Real, class Space>
 std::vector<double> sum_planes(const Space& exec, Solver<Real, Space>& solver, int axis) {
   using Run = RunOf<Real, Space>;
-  using Traits = Backend<Space>;
-  const int planes = solver.geometry.extent[axis];
-  const Index results = Index{planes} * sums::count;
+  constexpr bool interleaves = Backend<Space>::is_device;
+  const PlaneShares shares = share_planes<Real, Space>(solver.geometry, axis);
+  const Index results = shares.results;
+  const int workers = shares.workers;
   std::vector<double> totals(results);
   if (solver.is_empty()) return totals;
 
-  Point count = whole<Run>(solver.geometry.extent).count;
-  const int groups = std::exchange(count[axis], 1);
-  const Index runs = Index{count[0]} * count[1] * count[2];
-  const auto workers = static_cast<int>(
-      std::clamp<Index>(runs / Traits::lb_min_share, 1, ceil_div(Traits::lb_partial_sums, planes)));
-  const Index share = ceil_div(runs, workers);
-  double* total = solver.scratch(exec, results * (workers + 1));
+  const Index share = ceil_div(shares.runs, workers);
+  double* total = solver.scratch(exec, shares.scratch());
   double* partial = total + results;
 
   const int advancing_axis = (axis + 1) % 3;
   with_next_streaming(exec, solver, advancing_axis, [&]<class Medium>(const Medium& medium) {
-    for_each<128>("lamina::lb::sum_shares", exec, Index{groups} * workers,
+    for_each<128>("lamina::lb::sum_shares", exec, Index{shares.groups} * workers,
                   SumShares<Real, Run, Medium>{
-                      medium, partial, axis, groups, workers, Numbering(count[0], count[1]), runs,
-                      share, Traits::is_device ? 1 : share, Traits::is_device ? workers : 1});
+                      medium, ThermalNoise<Real>(solver), partial, axis, shares.groups, workers,
+                      Numbering(shares.count[0], shares.count[1]), shares.runs, share,
+                      interleaves ? 1 : share, interleaves ? workers : 1});
   });
   if (workers > 1) {
-    for_each_team("lamina::lb::add_partials", exec, {results, Traits::sum_team_size},
-                  AddPartials<Space>{total, partial, workers});
+    ordered_sums("lamina::lb::add_partials", exec, results, workers, PartialSum{partial, workers},
+                 StoreInArray<double>{total});
   }
   Kokkos::deep_copy(
       exec, Kokkos::View<double*, Kokkos::HostSpace>(totals.data(), results),
@@ -186,6 +218,7 @@ std::vector<double> sum_planes(const Space& exec, Solver<Real, Space>& solver, i
 
 #define LAMINA_INSTANTIATE(Real, Space)                                                      \
   template void read_fields(const Space&, Solver<Real, Space>&, const Hydrodynamics<Real>&); \
+  template void prepare_plane_sums(const Space&, Solver<Real, Space>&, int);                 \
   template std::vector<double> sum_planes(const Space&, Solver<Real, Space>&, int);
 LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
 #undef LAMINA_INSTANTIATE

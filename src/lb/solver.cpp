@@ -44,10 +44,12 @@ double half_mass_unit(double density) { return std::ldexp(1.0, 14 - std::ilogb(d
 }  // namespace
 
 template <class Real, class Space>
-Solver<Real, Space>::Solver(const Space& exec, const Parameters& given, Geometry layout)
+Solver<Real, Space>::Solver(const Space& exec, const Parameters& given, Geometry layout,
+                            const State& first, const Motion& first_motion)
     : parameters(given),
       geometry(std::move(layout)),
-      state{0, given.offset, given.seed, 0, given.density},
+      state(first),
+      motion(first_motion),
       rate(rates<Real>(omega_of_viscosity(given.viscosity))),
       mass_unit(is_half() ? half_mass_unit(given.density) : 1),
       noise_amplitude(

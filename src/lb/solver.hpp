@@ -17,6 +17,8 @@
 
 namespace lamina::lb::detail {
 
+enum class Basis { full, deviations };
+
 /// Everything a kernel needs to stream a run of nodes in and find their moments.
 template <class Real, class Stored, class Space>
 struct Medium {
@@ -35,12 +37,13 @@ struct Medium {
     Moments<Value> moments;
   };
 
-  template <class Run>
-  KOKKOS_FORCEINLINE_FUNCTION auto stream(const Run& run, int y, int z) const {
+  template <class Run, class Noise>
+  KOKKOS_FORCEINLINE_FUNCTION auto stream(const Run& run, int y, int z, const Noise& noise) const {
     Nodes<typename Run::Value> nodes;
     nodes.links = lattice.links(run, y, z);
     nodes.force = forcing.at(run, nodes.links.row[0], lattice.lookahead);
     nodes.f = lattice.pull(run, nodes.links);
+    noise.add_resampling_noise(run, y, z, nodes.f);
     nodes.moments = moments(nodes.f, nodes.force, background);
     return nodes;
   }
@@ -58,7 +61,8 @@ class Solver {
   /// Which sweep a lattice describes: the one to come, or the one that wrote the populations.
   enum class Turn { next, last };
 
-  Solver(const Space& exec, const Parameters& parameters, Geometry geometry);
+  Solver(const Space& exec, const Parameters& parameters, Geometry geometry, const State& first,
+         const Motion& first_motion);
 
   /// Calls work(Stored{}) with the type that the populations are stored in.
   template <class Work>
@@ -119,6 +123,8 @@ class Solver {
   /// scheme is homogeneous in mass, so the kernels just see a denser fluid.
   double mass_unit;
   NoisyModes<double> noise_amplitude;
+  /// From import_state until the next step: the protocol's clock is the imported one.
+  bool is_resuming = false;
   /// Flips with every step.
   bool parity = false;
 
@@ -169,6 +175,10 @@ struct Transfers {
 template <class Real, class Space>
 void read_fields(const Space& exec, Solver<Real, Space>& solver, const Hydrodynamics<Real>& fields);
 
+/// Allocates what sum_planes needs.
+template <class Real, class Space>
+void prepare_plane_sums(const Space& exec, Solver<Real, Space>& solver, int axis);
+
 /// sums::count sums in stored units for each plane of this rank's block normal to `axis` of the
 /// kernels' frame. Waits.
 template <class Real, class Space>
@@ -185,33 +195,6 @@ struct Walk {
   Order order = Order::forward;
   /// For Solver::medium.
   int axis = 0;
-};
-
-/// Shifts the populations that are about to cross the shear plane into the frame of the image.
-template <class Real>
-class PlaneCrossing {
- public:
-  PlaneCrossing(const Geometry& geometry, double shear_velocity) {
-    boost_[geometry.flow / 2] = static_cast<Real>(shear_velocity);
-    if (geometry.is_at_plane(geometry.block, 0)) row_[0] = 0;
-    if (geometry.is_at_plane(geometry.block, 1)) row_[1] = geometry.extent[1] - 1;
-  }
-
-  template <class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(Populations<Value>& f, const Moments<Value>& m,
-                                              int y) const {
-    LAMINA_UNROLL
-    for (int side = 0; side < 2; ++side) {
-      if (y != row_[side]) continue;
-      const Real sign = side == 0 ? 1 : -1;
-      galilean_shift<Real>(f, m, 2 * side - 1, broadcast<Value>(sign * boost_[0]),
-                           broadcast<Value>(sign * boost_[1]));
-    }
-  }
-
- private:
-  Kokkos::Array<Real, 2> boost_{};
-  Kokkos::Array<int, 2> row_{-1, -1};
 };
 
 }  // namespace lamina::lb::detail

@@ -1,72 +1,14 @@
 #include <algorithm>
-#include <cmath>
+
 #include <cstdint>
 
 #include "core/prefetch.hpp"
-#include "core/random.hpp"
+#include "lb/plane_crossing.hpp"
 #include "lb/solver.hpp"
+#include "lb/thermal_noise.hpp"
 
 namespace lamina::lb::detail {
 namespace {
-
-struct NoNoise {
-  template <class Run, class... Rest>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& /*run*/, const Rest&... /*rest*/) const {}
-};
-
-/// Two Philox draws give a node 16 uniform numbers of 16 bits, keyed on its place in the grid.
-template <class Real>
-struct ThermalNoise {
-  NoisyModes<Real> amplitude;
-  std::uint64_t seed;
-  std::uint64_t step;
-  Index first_site;
-  Index row_stride;
-  Index plane_stride;
-
-  template <class Space>
-  explicit ThermalNoise(const Solver<Real, Space>& solver)
-      : seed(solver.state.seed),
-        step(solver.state.step),
-        row_stride(solver.geometry.size[0]),
-        plane_stride(row_stride * solver.geometry.size[1]) {
-    const Size& origin = solver.geometry.block.origin;
-    first_site = origin[0] + origin[1] * row_stride + origin[2] * plane_stride;
-    const double deviation = std::sqrt((0x1p32 - 1) / 12);
-    for (int k = 0; k < noisy_modes; ++k) {
-      amplitude[k] = static_cast<Real>(solver.noise_amplitude[k] / deviation);
-    }
-  }
-
-  template <class Run, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& run, int y, int z, const Value& density,
-                                              Populations<Value>& f) const {
-    const Index site = first_site + run.x + y * row_stride + z * plane_stride;
-    std::uint32_t words[8][Run::width];
-    for (int lane = 0; lane < Run::width; ++lane) {
-      LAMINA_UNROLL
-      for (int draw = 0; draw < 2; ++draw) {
-        const auto bits = random_bits(seed, step, site + lane, draw);
-        LAMINA_UNROLL
-        for (int k = 0; k < 4; ++k) words[4 * draw + k][lane] = bits[k];
-      }
-    }
-    NoisyModes<Value> kicks{};
-    LAMINA_UNROLL
-    for (int k = 0; k < noisy_modes; ++k) {
-      for (int lane = 0; lane < Run::width; ++lane) {
-        const auto number = static_cast<int>(words[k / 2][lane] >> (k % 2 * 16) & 0xFFFFU);
-        set_lane(kicks[k], lane, static_cast<Real>(number));
-      }
-      kicks[k] = amplitude[k] * (kicks[k] - Real(32767.5));
-    }
-    Value root = density;
-    for (int lane = 0; lane < Run::width; ++lane) {
-      set_lane(root, lane, Kokkos::sqrt(get_lane(density, lane)));
-    }
-    add_noise<Real>(f, root, kicks);
-  }
-};
 
 /// With 16 bits a population, a GPU's threads keep too few bytes in flight to fill its memory bus.
 /// So the runs that share a cache line each ask for a line of one array, for threads yet to start.
@@ -104,17 +46,17 @@ struct Step {
   static constexpr bool scouts = Scouts;
 
   Medium medium;
-  PlaneCrossing<Real> cross_plane;
-  Noise add_thermal_noise;
+  PlaneCrossing<Real> plane;
+  Noise noise;
   Scout scout{};
 
   template <class Run>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& run, int y, int z) const {
     if constexpr (Scouts) scout(run, medium.lattice.row(y, z));
-    auto nodes = medium.stream(run, y, z);
+    auto nodes = medium.stream(run, y, z, noise);
     relax(nodes.f, nodes.moments, nodes.force, medium.rate);
-    add_thermal_noise(run, y, z, nodes.moments.density, nodes.f);
-    cross_plane(nodes.f, nodes.moments, y);
+    noise.add_kicks(run, y, z, nodes.moments.density, nodes.f);
+    plane.template shift<Noise::is_thermal>(nodes.f, nodes.moments, y);
     medium.lattice.push(run.afresh(), nodes.links, nodes.f);
   }
 };
@@ -142,7 +84,7 @@ void sweep_around_exchange(const Space& exec, Solver<Real, Space>& solver, Body 
     lattice.lookahead = geometry.lookahead(advancing_axis, sizeof(*lattice.outbox));
     // A GPU thread gets 128 registers in float, and 168 in double or with noise: spills cost more
     // than the lost occupancy.
-    constexpr bool is_thermal = !std::is_same_v<decltype(Body::add_thermal_noise), NoNoise>;
+    constexpr bool is_thermal = decltype(Body::noise)::is_thermal;
     constexpr unsigned teams = sizeof(Real) == sizeof(float) && !is_thermal ? 4 : 3;
     sweep<Run, teams>(label, exec, geometry.extent, region,
                       is_backward ? Order::backward : Order::forward, body);

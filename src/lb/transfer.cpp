@@ -1,4 +1,5 @@
 // Sweeps that set the stored state, or copy it out. They act as the last step's sweep did.
+#include "lb/plane_crossing.hpp"
 #include "lb/solver.hpp"
 #include "lb/staged_sweep.hpp"
 
@@ -58,11 +59,15 @@ struct FromEquilibrium {
   Field<const Real, 1> density;
   Field<const Real, 3> velocity;
   Conversion<Real> convert;
+  PlaneCrossing<Real> plane;
 
   template <class Run>
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Run& run, int y, int z) const {
-    return equilibrium(density.load(run, y, z)[0] * convert.unit, velocity.load(run, y, z),
-                       convert.rest_density * convert.unit);
+    const Moments<typename Run::Value> m{
+        {}, density.load(run, y, z)[0] * convert.unit, {}, velocity.load(run, y, z)};
+    auto f = equilibrium(m.density, m.velocity, convert.rest_density * convert.unit);
+    plane.shift(f, m, y);
+    return f;
   }
 };
 
@@ -75,7 +80,7 @@ struct FromSteadyShear {
   /// The velocity of row y is (y + first_height) * slope.
   Vector<Real> slope;
   double first_height;
-  PlaneCrossing<Real> cross_plane;
+  PlaneCrossing<Real> plane;
 
   KOKKOS_FUNCTION Populations<Real> row(int y) const {
     Populations<Real> e[3];
@@ -98,7 +103,7 @@ struct FromSteadyShear {
       f[i] += (1 - 1 / rate.even) * ((slope_i - slope_j) / 4 - odd_lag * curvature) +
               (1 - 1 / rate.odd) * (slope_i + slope_j) / 4;
     }
-    cross_plane(f, Moments<Real>{0, density, {}, u[1]}, y);
+    plane.shift(f, Moments<Real>{0, density, {}, u[1]}, y);
     return f;
   }
 
@@ -195,7 +200,10 @@ template <class Real, class Space>
 void Transfers<Real, Space>::write_equilibrium(const Space& exec, const Target& solver,
                                                const Hydrodynamics<const Real>& fields) {
   write("lamina::lb::write_equilibrium", exec, solver, fields.velocity.stride,
-        FromEquilibrium<Real>{fields.density, fields.velocity, {solver, Basis::full}});
+        FromEquilibrium<Real>{fields.density,
+                              fields.velocity,
+                              {solver, Basis::full},
+                              {solver.geometry, solver.motion.velocity}});
 }
 
 template <class Real, class Space>

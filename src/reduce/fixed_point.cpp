@@ -2,7 +2,7 @@
 
 #include <lamina/core/error.hpp>
 
-#include "core/allocated.hpp"
+#include "core/array_checks.hpp"
 #include "core/overlap.hpp"
 #include "reduce/ordered_sum.hpp"
 
@@ -60,8 +60,8 @@ template <class Fixed, class X>
 void check_arrays(std::string_view function, const Fixed& fixed, const X& x) {
   require(fixed.extent[0] == x.extent[0], function, "fixed.extent(0)", fixed.extent[0],
           "must equal x.extent(0) = ", x.extent[0]);
-  require_allocated(function, "fixed", fixed);
-  require_allocated(function, "x", x);
+  check_array(function, "fixed", fixed);
+  check_array(function, "x", x);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <lamina/reduce/scale.hpp>
 
-#include "core/allocated.hpp"
+#include "core/array_checks.hpp"
+#include "core/element.hpp"
 #include "core/launch.hpp"
 #include "core/wide.hpp"
 
@@ -36,7 +37,11 @@ struct ScaleRun {
 
 template <class T, class Factor>
 struct ScaleElement {
-  KOKKOS_FUNCTION void operator()(Index i) const { x(i) *= factor; }
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    T value = load_element(x.address(i));
+    value *= factor;
+    store_element(x.address(i), value);
+  }
   Strided<T, 1> x;
   Factor factor;
 };
@@ -46,7 +51,7 @@ struct ScaleElement {
 template <class Space, class T, class Factor>
 void scale(const Space& exec, const Strided<T, 1>& x, Factor factor) {
   static const std::string label = "lamina::reduce::scale";
-  require_allocated("lamina::scale", "x", x);
+  check_array("lamina::scale", "x", x);
   const Index count = x.extent[0];
   if (x.stride[0] != 1 || !is_aligned(x.data, sizeof(T))) {
     return for_each(label, exec, count, ScaleElement<T, Factor>{x, factor});

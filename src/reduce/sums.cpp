@@ -3,7 +3,7 @@
 #include <lamina/core/error.hpp>
 
 #include "core/agreement.hpp"
-#include "core/allocated.hpp"
+#include "core/array_checks.hpp"
 #include "core/overlap.hpp"
 #include "reduce/terms.hpp"
 #include "reduce/totals.hpp"
@@ -24,18 +24,30 @@ void sum_vectors(const std::string& label, const Space& exec, const Destination&
   }
 }
 
-/// Totals of the first columns are stored while later ones are still being read.
-template <class T>
-void require_apart_from_columns(const Destination& result, const Strided<const T, 2>& x) {
-  const Strided<const T, 2> columns{x.data, {x.extent[0], result.count}, x.stride};
-  const auto check = [&]<class Total>(Total* totals) {
-    require_apart("lamina::sum_columns",
-                  {{"result", Strided<Total, 1>{totals, {result.count}, {result.stride}}}},
-                  {{"x", columns}});
+/// Calls check(totals) with the destination as an array of its own element type.
+template <class T, class Check>
+void with_totals(const Destination& result, const Check& check) {
+  const auto as_array = [&]<class Total>(Total* totals) {
+    check(Strided<Total, 1>{totals, {result.count}, {result.stride}});
   };
   using Sum = accumulator_t<T>;
-  if (result.is_narrow) return check(static_cast<narrow_t<Sum>*>(result.data));
-  check(static_cast<Sum*>(result.data));
+  if (result.is_narrow) return as_array(static_cast<narrow_t<Sum>*>(result.data));
+  as_array(static_cast<Sum*>(result.data));
+}
+
+template <class T>
+void check_result(const char* function, const Destination& result) {
+  with_totals<T>(result, [&](const auto& totals) { check_array(function, "result", totals); });
+}
+
+/// On several ranks the workspace is made with the checks, as one rank may lack the memory alone.
+template <class Space, class Check>
+void agree_on_sum(const Space& exec, const Communicator& ranks, const char* function,
+                  const Check& check) {
+  agree(ranks, function, [&](SharedArguments& shared) {
+    check(shared);
+    if (ranks.size() > 1) Workspace<Space>::prepare(exec);
+  });
 }
 
 }  // namespace
@@ -44,9 +56,9 @@ template <class Space, class T>
 void Sums<Space, T>::sum(const Space& exec, const Destination& result, const Vector& x,
                          const Communicator& communicator) {
   static const std::string label = "lamina::reduce::sum";
-  communicator.agree([&] {
-    require_allocated("lamina::sum", "result", result.data);
-    require_allocated("lamina::sum", "x", x);
+  agree_on_sum(exec, communicator, "lamina::sum", [&](SharedArguments& /*shared*/) {
+    check_result<T>("lamina::sum", result);
+    check_array("lamina::sum", "x", x);
   });
   sum_vectors<false>(label, exec, result, x, x, communicator);
 }
@@ -55,12 +67,12 @@ template <class Space, class T>
 void Sums<Space, T>::dot(const Space& exec, const Destination& result, const Vector& x,
                          const Vector& y, const Communicator& communicator) {
   static const std::string label = "lamina::reduce::dot";
-  communicator.agree([&] {
+  agree_on_sum(exec, communicator, "lamina::dot", [&](SharedArguments& /*shared*/) {
     require(y.extent[0] == x.extent[0], "lamina::dot", "y.extent(0)", y.extent[0],
             "must equal x.extent(0) = ", x.extent[0]);
-    require_allocated("lamina::dot", "result", result.data);
-    require_allocated("lamina::dot", "x", x);
-    require_allocated("lamina::dot", "y", y);
+    check_result<T>("lamina::dot", result);
+    check_array("lamina::dot", "x", x);
+    check_array("lamina::dot", "y", y);
   });
   sum_vectors<true>(label, exec, result, x, y, communicator);
 }
@@ -70,14 +82,19 @@ void Sums<Space, T>::sum_columns(const Space& exec, const Destination& result,
                                  const Strided<const T, 2>& x, const Communicator& communicator) {
   static const std::string label = "lamina::reduce::sum_columns";
   const char* count_name = result.is_view ? "result.extent(0)" : "columns";
-  communicator.agree([&] {
-    require(result.count >= 0 && result.count <= x.extent[1], "lamina::sum_columns", count_name,
-            result.count, "must be between 0 and x.extent(1) = ", x.extent[1]);
-    if (result.count > 0) require_allocated("lamina::sum_columns", "result", result.data);
-    require_allocated("lamina::sum_columns", "x", x);
-    if (result.is_view) require_apart_from_columns(result, x);
+  constexpr const char* function = "lamina::sum_columns";
+  agree_on_sum(exec, communicator, function, [&](SharedArguments& shared) {
+    require(result.count >= 0 && result.count <= x.extent[1], function, count_name, result.count,
+            "must be between 0 and x.extent(1) = ", x.extent[1]);
+    check_result<T>(function, result);
+    check_array(function, "x", x);
+    // Totals of the first columns are stored while later ones are still being read.
+    const Strided<const T, 2> columns{x.data, {x.extent[0], result.count}, x.stride};
+    with_totals<T>(result, [&](const auto& totals) {
+      require_apart(function, {{"result", totals}}, {{"x", columns}});
+    });
+    shared.add(count_name, result.count);
   });
-  require_same(communicator, "lamina::sum_columns", Setting{count_name, result.count});
   deliver_totals<accumulator_t<T>>(
       label, exec, result, communicator,
       [&](const auto& workspace, const auto& store, Index first) {

@@ -6,6 +6,7 @@
 
 #include <lamina/reduce/detail/elements.hpp>
 
+#include "core/element.hpp"
 #include "core/wide.hpp"
 #include "reduce/ordered_sum.hpp"
 
@@ -71,8 +72,8 @@ struct VectorTerms {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add(Value& sum, Index /*batch*/, Index i) const {
-    const T a = IsDense ? x.data[i] : x(i);
-    add_term(sum, a, !IsDot ? a : IsDense ? y.data[i] : y(i));
+    const T a = load_element(IsDense ? x.data + i : x.address(i));
+    add_term(sum, a, IsDot ? load_element(IsDense ? y.data + i : y.address(i)) : a);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_run(Value* sums, Index /*batch*/, Index first) const {
@@ -112,15 +113,16 @@ struct ColumnTerms {
     if constexpr (Count > 0) {
       add_dense<0>(sums, x.data + i * x.stride[0]);
     } else {
-      const T* row = &x(i, batch * group);
+      const T* row = x.address(i, batch * group);
       const Index columns = x.extent[1] - batch * group;
       if (columns >= group && x.stride[1] == 1) {
         LAMINA_UNROLL
-        for (int column = 0; column < group; ++column) sums[column] += widen(row[column]);
+        for (int column = 0; column < group; ++column)
+          sums[column] += widen(load_element(row + column));
       } else {
         LAMINA_UNROLL
         for (int column = 0; column < group; ++column) {
-          if (column < columns) sums[column] += widen(row[column * x.stride[1]]);
+          if (column < columns) sums[column] += widen(load_element(row + column * x.stride[1]));
         }
       }
     }

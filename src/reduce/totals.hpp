@@ -10,6 +10,7 @@
 
 #include <lamina/reduce/detail/sums.hpp>
 
+#include "core/element.hpp"
 #include "reduce/ordered_sum.hpp"
 
 // Takes the totals of a reduction to their destination, over the ranks if there are several.
@@ -24,9 +25,10 @@ template <class Sum>
 struct StoreTotals {
   KOKKOS_FUNCTION void operator()(Index i, const Sum& total) const {
     if (to.is_narrow) {
-      static_cast<narrow_t<Sum>*>(to.data)[i * to.stride] = static_cast<narrow_t<Sum>>(total);
+      store_element(static_cast<narrow_t<Sum>*>(to.data) + i * to.stride,
+                    static_cast<narrow_t<Sum>>(total));
     } else {
-      static_cast<Sum*>(to.data)[i * to.stride] = total;
+      store_element(static_cast<Sum*>(to.data) + i * to.stride, total);
     }
   }
 
@@ -50,13 +52,25 @@ struct CopyTotals {
   Index first;
 };
 
+/// Whether a result that shows in pinned memory is as good as a fence. That is known of CUDA, on
+/// systems whose host may touch managed memory while a kernel runs.
+template <class Space>
+bool can_watch_pinned_memory([[maybe_unused]] const Space& exec) {
+#ifdef KOKKOS_ENABLE_CUDA
+  if constexpr (std::is_same_v<Space, Kokkos::Cuda>) {
+    return exec.cuda_device_prop().concurrentManagedAccess != 0;
+  } else
+#endif
+    return false;
+}
+
 /// Waits until the kernel of `launch` has written all of `results`, as its last act. Watching
 /// pinned memory sees that microseconds before a device's fence would return. The fence remains
 /// for long waits, for failed kernels and for a result that happens to equal the marker.
 template <class Space, class Launch>
-void launch_and_wait(const std::string& label, const Space& exec, [[maybe_unused]] void* results,
-                     [[maybe_unused]] std::size_t bytes, const Launch& launch) {
-  if constexpr (Backend<Space>::is_device) {
+void launch_and_wait(const std::string& label, const Space& exec, void* results, std::size_t bytes,
+                     const Launch& launch) {
+  if (can_watch_pinned_memory(exec)) {
     constexpr std::uint64_t unwritten = 0x7FF5'A5A5'5A5A'A5A5;
     auto* word = static_cast<volatile std::uint64_t*>(results);
     auto* const end = word + bytes / sizeof(unwritten);

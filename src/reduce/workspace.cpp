@@ -1,5 +1,7 @@
 #include "reduce/workspace.hpp"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <list>
@@ -8,6 +10,18 @@
 #include "core/launch.hpp"
 
 namespace lamina::detail {
+
+namespace {
+
+/// Kokkos cannot take a finalize hook back, so a plug-in that holds this code must stay loaded.
+void keep_this_code_loaded() {
+  Dl_info library;
+  if (dladdr(reinterpret_cast<void*>(&keep_this_code_loaded), &library) != 0) {
+    dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  }
+}
+
+}  // namespace
 
 template <class Space>
 struct Workspace<Space>::Slot {
@@ -42,7 +56,10 @@ Workspace<Space>::Workspace(const Space& exec) {
     return candidate.instance == instance && !candidate.is_leased;
   });
   if (slot == slots.end()) {
-    if (slots.empty()) Kokkos::push_finalize_hook([] { pool().slots.clear(); });
+    if (slots.empty()) {
+      keep_this_code_loaded();
+      Kokkos::push_finalize_hook([] { pool().slots.clear(); });
+    }
     const auto counters = allocate<unsigned>("lamina::reduce::counters", exec, counter_count);
     Kokkos::deep_copy(exec, counters, 0U);
     slot = slots.insert(

@@ -22,6 +22,9 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace();
 
+  /// Makes the scratch now, so that no later call has to.
+  static void prepare(const Space& exec) { const Workspace lease(exec); }
+
   template <class T>
   T* partials() const {
     return static_cast<T*>(partials_);

@@ -54,6 +54,29 @@ add_test(NAME example.options COMMAND ${CMAKE_COMMAND} -DPROGRAMS=${PROJECT_BINA
   -P ${CMAKE_CURRENT_SOURCE_DIR}/example_options.cmake)
 set_tests_properties(example.options PROPERTIES LABELS example)
 
+if(gauge IN_LIST LAMINA_MODULES)
+  add_test(NAME example.hmc_chains COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hmc_chains
+    $<TARGET_FILE:lamina_example_hmc> ${PROJECT_SOURCE_DIR}/unit_tests/released)
+  set_tests_properties(example.hmc_chains PROPERTIES LABELS example TIMEOUT 300)
+endif()
+
+# A plug-in shares its program's Kokkos only if that is a shared library.
+get_target_property(kokkos_type Kokkos::kokkoscore TYPE)
+if(kokkos_type STREQUAL "SHARED_LIBRARY")
+  add_library(lamina_plugin MODULE plugin/plugin.cpp)
+  target_link_libraries(lamina_plugin PRIVATE Lamina::lamina)
+  # With exported symbols, GCC's unique ones would keep the plug-in loaded anyway.
+  target_link_options(lamina_plugin PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/plugin/exports.map)
+  add_executable(lamina_plugin_host plugin/main.cpp)
+  target_link_libraries(lamina_plugin_host PRIVATE Kokkos::kokkos ${CMAKE_DL_LIBS})
+  add_test(NAME unit.a_plugin_may_be_unloaded COMMAND lamina_plugin_host $<TARGET_FILE:lamina_plugin>)
+  set_tests_properties(unit.a_plugin_may_be_unloaded PROPERTIES LABELS unit)
+endif()
+
 # The outside program is also compiled here, so that the linters see it.
 add_library(lamina_consumer OBJECT consumer/main.cpp)
 target_link_libraries(lamina_consumer PRIVATE Lamina::lamina)
+
+add_test(NAME install.deps_script COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/deps_test.sh)
+add_test(NAME install.adapt_libraries COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/adapt_libraries_test.sh)
+set_tests_properties(install.deps_script install.adapt_libraries PROPERTIES LABELS install SKIP_RETURN_CODE 77)

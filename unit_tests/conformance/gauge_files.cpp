@@ -1,5 +1,4 @@
-#include <lamina/gauge/files.hpp>
-#include <lamina/gauge/observables.hpp>
+#include <lamina/gauge.hpp>
 
 #include "conformance/cases.hpp"
 #include "gauge/scratch_folder.hpp"
@@ -43,6 +42,28 @@ TEST(GaugeFiles, RealConfigurations) {
           check_real_file(list.path.parent_path() / entry.at("file").get<std::string>(), entry));
     }
   });
+}
+
+/// The energies are those of MILC's sample outputs for its lattice lat.sample.l4448.
+TEST(GaugeFiles, MilcsSampleFlowsAsInMilc) {
+  bool is_found = false;
+  for_each_case("gauge_files", [&](const Case& list) {
+    for (const auto& entry : list.json.at("files")) {
+      if (std::abs(entry.at("plaquette").get<double>() - 0.569055724369) > 1e-10) continue;
+      is_found = true;
+      const Exec exec;
+      for (const auto& [anisotropy, energy] :
+           {std::pair{1.0, 0.0494344569 + 0.0329747846}, {2.0, 0.0206429012 + 0.0222618692}}) {
+        auto links =
+            gauge::read<double>(exec, list.path.parent_path() / entry.at("file").get<std::string>(),
+                                {.projection = gauge::Projection::reunitarize});
+        links.set_anisotropy(anisotropy);
+        gauge::Flow<double>(exec, links.lattice()).step(exec, links, 0.0625, 16);
+        EXPECT_NEAR(gauge::clover(exec, links).energy_density, energy, 1e-9) << anisotropy;
+      }
+    }
+  });
+  if (!is_found) GTEST_SKIP() << "that lattice is not among the cases";
 }
 
 }  // namespace

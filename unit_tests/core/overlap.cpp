@@ -64,5 +64,15 @@ TEST(Overlap, TellsTheColumnsOfALongTableApart) {
   EXPECT_TRUE(overlap(columns(0, 0, 3), columns(rows - 1, 2, 1)));
 }
 
+TEST(Overlap, OfAnArrayWithItselfAgreesWithCountingItsBytes) {
+  std::array<double, 100> memory{};
+  std::mt19937 generator(2);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const auto a = random_array(memory.data(), generator);
+    const bool expected = std::ssize(bytes_in(a)) < 8 * a.extent[0] * a.extent[1] * a.extent[2];
+    ASSERT_EQ(detail::overlaps_itself({"a", a}), expected) << trial;
+  }
+}
+
 }  // namespace
 }  // namespace lamina::test

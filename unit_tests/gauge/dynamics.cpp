@@ -148,7 +148,7 @@ TEST_F(GaugeDynamics, TheForceIsTheDerivativeOfTheAction) {
       links.set_anisotropy(anisotropy);
       auto direction = momenta_from<double>(lattice, momentum_array);
       const GaugeArray force =
-          after_update(links, GaugeArray(momentum_array.size()), action.path_table(), beta / 3);
+          after_update(links, GaugeArray(momentum_array.size()), action, beta / 3);
       double derivative = 0;
       for (std::size_t i = 0; i < force.size() / 10; ++i) {
         derivative += formula::trace(formula::product(formula::momentum_at(momentum_array, i),

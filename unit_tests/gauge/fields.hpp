@@ -70,9 +70,9 @@ inline double relative_error(const GaugeArray& values, const GaugeArray& expecte
 }
 
 /// The momenta after one update by the library.
-template <class Real, class Space>
+template <class Real, class Space, class TableOrAction>
 GaugeArray after_update(const gauge::Links<Real, Space>& links, const GaugeArray& before,
-                        const gauge::PathTable& table, double eb3) {
+                        const TableOrAction& table, double eb3) {
   auto momenta = momenta_from<Real, Space>(links.lattice(), before);
   gauge::update_momenta(Space(), momenta, links, table, eb3);
   return milc_array(momenta);

@@ -302,7 +302,8 @@ TEST_F(GaugeFiles, LinksFarFromSu3AreReadBackOrProjected) {
     }
   }
   EXPECT_TRUE(is_refused(formula::gauge_file(size, GaugeArray(array.size()), ildg64),
-                         "cannot be reunitarized", {.projection = gauge::Projection::reunitarize}));
+                         "could not be reunitarized",
+                         {.projection = gauge::Projection::reunitarize}));
 }
 
 TEST_F(GaugeFiles, AreWrittenThroughSymbolicLinks) {

@@ -66,10 +66,11 @@ TEST(GaugeObservables, AnActionIsAnyListOfLoops) {
   winding.push_back(4);
   loops.insert(loops.end(), {{winding, -2}, {{2, 5}, 4}, {{6, 4, 1, 3}, 1}});
   const gauge::Action action(loops);
-  const gauge::Convention convention{.anisotropy = 1.01};
+
   auto links = links_from<double>(gauge::Lattice(size), array);
-  links.set_anisotropy(convention.anisotropy);
-  const double expected = formula::action_value(size, milc_array(links, convention), action);
+  links.set_anisotropy(1.01);
+  const double expected =
+      formula::action_value(size, array, formula::with_anisotropy(action, 1.01));
   EXPECT_NEAR(gauge::action_value(Exec(), links, action, 1) / expected, 1, 1e-13);
   EXPECT_EQ(gauge::action_value(Exec(), links, gauge::Action({}), 1), 0);
 }

@@ -1,18 +1,11 @@
 // The Fluid against analytic solutions. Recorded properties are the figures in docs/lb.md.
 #include <complex>
 #include <numbers>
-#include <sstream>
 
 #include "lb/support.hpp"
 
 namespace lamina::test {
 namespace {
-
-void record_figure(const std::string& name, double value) {
-  std::ostringstream text;
-  text << value;
-  ::testing::Test::RecordProperty(name, text.str());
-}
 
 template <class Real>
 Numbers flow_profile(const lb::Fluid<Real>& fluid, lb::Axis flow = lb::Axis::x,
@@ -178,66 +171,34 @@ TEST(LbPhysics, AUniformlyAcceleratedFluidHasNoStress) {
   EXPECT_LE(largest_difference(stress_of(fluid), Numbers(12 * 9, 0)), 1e-7);
 }
 
-/// rho <du^2> / kT in each row of a 32 x 16 x 32 fluid, as [row][component].
-std::vector<model::Vector> temperatures(double speed, double omega, lb::Storage storage) {
-  constexpr double kT = 2e-5;
-  constexpr double density = 1.5;
-  constexpr int samples = 150;
-  lb::Fluid<float> fluid(Exec(), {32, 16, 32},
-                         {.viscosity = viscosity_of(omega),
-                          .shear = lb::linear(speed),
-                          .kT = kT,
-                          .seed = 11,
-                          .density = density,
-                          .storage = storage});
-  fluid.initialize_steady_shear(Exec());
-  fluid.step(Exec(), 200);
-  const Kokkos::View<float****, Kokkos::LayoutRight> velocity("velocity", 32, 16, 32, 3);
-  std::vector<model::Vector> rows(16);
-  for (int sample = 0; sample < samples; ++sample) {
-    fluid.step(Exec(), 3);
-    fluid.velocity(Exec(), velocity);
-    const auto u = to_vector(velocity);
-    for (std::size_t i = 0; i < u.size(); ++i) {
-      const std::size_t y = i / 96 % 16;
-      const double deviation = u[i] - (i % 3 == 0 ? speed * (y - 7.5) / 16 : 0);
-      rows[y][i % 3] += deviation * deviation * density / kT / (1024 * samples);
+TEST(LbPhysics, AGivenShearedProfileHasNoJumpAtThePlane) {
+  constexpr double speed = 0.06;
+  for (const auto& [flow, gradient] : orientations()) {
+    lb::Size size{3, 3, 3};
+    size[static_cast<int>(gradient)] = 16;
+    Numbers line;
+    Numbers velocity(144 * 3, 0);
+    for (Index y = 0; y < 16; ++y) {
+      line.push_back(speed * ((y + 0.5) / 16 - 0.5));
+      lb::Box row{{}, size};
+      row.origin[static_cast<int>(gradient)] = y;
+      row.extent[static_cast<int>(gradient)] = 1;
+      for_each_position(size, 1, row, [&, along = flow](Index node) {
+        velocity[3 * node + static_cast<int>(along)] = line.back();
+      });
     }
-  }
-  return rows;
-}
-
-double mean_over(const std::vector<model::Vector>& rows, const std::vector<int>& which, int a) {
-  double sum = 0;
-  for (const int y : which) sum += rows[y][a];
-  return sum / static_cast<double>(which.size());
-}
-
-TEST(LbPhysics, VelocityVarianceAtRestIsThermal) {
-  for (const auto& [omega, storage] :
-       {std::pair{0.7, lb::Storage::full}, {1.4, lb::Storage::half}}) {
-    const auto rows = temperatures(0, omega, storage);
-    for (int a = 0; a < 3; ++a) {
-      const double all = mean_over(rows, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}, a);
-      record_figure("omega" + std::to_string(std::lround(10 * omega)) + "_" + "xyz"[a], all);
-      EXPECT_NEAR(all, 1, 0.01);
+    lb::Fluid<double> fluid(Exec(), size,
+                            {.viscosity = 1.0 / 6,
+                             .shear = lb::linear(speed),
+                             .flow = flow,
+                             .gradient = gradient,
+                             .density = 2});
+    fluid.initialize(Exec(), to_view<double***>(Numbers(144, 2), size[0], size[1], size[2]),
+                     node_view<double>(velocity, size, 3));
+    for (const Index steps : {0, 1, 5}) {
+      fluid.step(Exec(), steps);
+      EXPECT_LE(largest_difference(flow_profile(fluid, flow, gradient), line), 1e-6);
     }
-  }
-}
-
-TEST(LbPhysics, UnderSlowShearOnlyTheRowsAtThePlaneAreCooler) {
-  // The offset moves through 3 whole nodes while the samples are taken.
-  const auto rows = temperatures(1.0 / 150, 1, lb::Storage::full);
-  for (int a = 0; a < 3; ++a) {
-    const double at_plane = mean_over(rows, {0, 15}, a);
-    const double next = mean_over(rows, {1, 14}, a);
-    const double bulk = mean_over(rows, {4, 5, 6, 7, 8, 9, 10, 11}, a);
-    record_figure(std::string("plane_") + "xyz"[a], at_plane);
-    record_figure(std::string("next_") + "xyz"[a], next);
-    record_figure(std::string("bulk_") + "xyz"[a], bulk);
-    EXPECT_NEAR(at_plane, 0.9, 0.1);
-    EXPECT_NEAR(next, 1, 0.03);
-    EXPECT_NEAR(bulk, 1, 0.01);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <sstream>
 #include <vector>
 
 #include <lamina/lb.hpp>
@@ -152,6 +153,13 @@ void randomize(lb::Fluid<Real>& fluid) {
                            static_cast<int>(size[2])};
   fluid.set_populations(Exec(), block_view(fluid, flatten(random_populations(nodes, 1)), 19));
   fluid.set_force_field(Exec(), block_view(fluid, flatten(random_force(nodes, 2)), 3));
+}
+
+/// For the tables of docs/lb.md.
+inline void record_figure(const std::string& name, double value) {
+  std::ostringstream text;
+  text << value;
+  ::testing::Test::RecordProperty(name, text.str());
 }
 
 inline double viscosity_of(double omega) { return (1 / omega - 0.5) / 3; }

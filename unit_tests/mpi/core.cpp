@@ -1,9 +1,11 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <future>
 
 #include <lamina/mpi.hpp>
 
+#include "core/agreement.hpp"
 #include "core/exchange.hpp"
 #include "core/shared_file.hpp"
 #include "support/testing.hpp"
@@ -12,12 +14,11 @@ namespace lamina::test {
 namespace {
 
 TEST(Decomposition, BlocksTileTheGridUnevenly) {
-  const Decomposition<4> blocks("test", {2, 2, 2, 22}, world(),
-                                {.min_extent = 4, .multiple_of = 2});
+  const Decomposition<4> blocks("test", {2, 2, 2, 22}, world(), 4);
   EXPECT_EQ(blocks.grid(), (std::array{1, 1, 1, world().size()}));
   const auto own = blocks.block();
   EXPECT_EQ(world().sum(own.extent[3]), 22);
-  EXPECT_EQ(own.origin[3] % 2 + own.extent[3] % 2, 0);
+  EXPECT_LE(std::abs(own.extent[3] - 22 / world().size()), 1);
   EXPECT_EQ(blocks.place_holding(3, own.origin[3] - 22), world().rank());
   EXPECT_EQ(blocks.place_holding(3, own.origin[3] + own.extent[3]), blocks.neighbour(3, 1));
   EXPECT_EQ(blocks.place_holding(3, own.origin[3] - 1), blocks.neighbour(3, -1));
@@ -25,8 +26,8 @@ TEST(Decomposition, BlocksTileTheGridUnevenly) {
 
 TEST(Decomposition, CutsTheLongAxisOrTheCallers) {
   const int ranks = world().size();
-  EXPECT_EQ(Decomposition<3>("test", {96, 8, 8}, world(), {}).grid(), (std::array{ranks, 1, 1}));
-  const Decomposition<3> chosen("test", {96, 8, 8}, {world(), {1, 0, 1}, {2}}, {});
+  EXPECT_EQ(Decomposition<3>("test", {96, 8, 8}, world()).grid(), (std::array{ranks, 1, 1}));
+  const Decomposition<3> chosen("test", {96, 8, 8}, {world(), {1, 0, 1}, {2}});
   EXPECT_EQ(chosen.grid(), (std::array{1, ranks, 1}));
   EXPECT_TRUE(chosen.is_exchanged(2));
   EXPECT_FALSE(chosen.is_exchanged(0));
@@ -37,25 +38,21 @@ TEST(Decomposition, RefusesAGridThatDoesNotFitAndOffersOne) {
   const std::string offer = "the grid (1, 1, " + std::to_string(ranks) + ")";
   EXPECT_TRUE(refuses(
       [&] {
-        Decomposition<3>("test", {1, 1, 8}, {world(), {5, 1, 1}}, {});
+        Decomposition<3>("test", {1, 1, 8}, {world(), {5, 1, 1}});
       },
       {"distribution.grid = (5, 1, 1)", offer}));
   if (ranks == 1) return;
-  EXPECT_TRUE(refuses(
-      [&] {
-        Decomposition<3>("test", {1, 1, 1}, world(), {});
-      },
-      {"(1, 1, 1) on 1"}));
-  EXPECT_TRUE(refuses(
-      [&] {
-        Decomposition<3>("test", {8, 8, 8 + world().rank()}, world(), {});
-      },
-      {"size = (8, 8, 9)", "differs"}));
-  EXPECT_TRUE(refuses(
-      [&] {
-        Decomposition<3>("test", {8, 8, 8}, {world(), {1, 1, 0}, {world().rank() % 2}}, {});
-      },
-      {"axes with a halo", "differs"}));
+  EXPECT_TRUE(refuses([&] { Decomposition<3>("test", {1, 1, 1}, world()); }, {"(1, 1, 1) on 1"}));
+  const auto agree_on = [](const Decomposition<3>& blocks) {
+    return [=] {
+      detail::agree(world(), "test",
+                    [&](detail::SharedArguments& shared) { add_to(shared, blocks); });
+    };
+  };
+  EXPECT_TRUE(refuses(agree_on({"test", {8, 8, 8 + world().rank()}, world()}),
+                      {"size = (8, 8, 9)", "differs"}));
+  EXPECT_TRUE(refuses(agree_on({"test", {8, 8, 8}, {world(), {1, 1, 0}, {world().rank() % 2}}}),
+                      {"axes with a halo", "differs"}));
 }
 
 TEST(Communicator, AgreesOnAnyKindOfException) {
@@ -79,12 +76,49 @@ TEST(Communicator, RefusesAnIntercommunicator) {
   MPI_Comm_free(&group);
 }
 
-TEST(Exchange, PassesValuesBothWaysRoundARing) {
+TEST(Communicator, RefusesRanksThatMakeDifferentCalls) {
+  if (world().size() == 1) GTEST_SKIP() << "one rank agrees with itself";
+  EXPECT_TRUE(refuses([] { detail::agree(world(), world().rank() == 1 ? "b" : "a", [] {}); },
+                      {"the call = b", "rank 0's a"}));
+}
+
+TEST(Communicator, RefusesAThreadThatMpiDoesNotAllow) {
+  int level = 0;
+  MPI_Query_thread(&level);
+  if (level >= MPI_THREAD_SERIALIZED) GTEST_SKIP() << "this MPI allows every thread";
+  const auto on_another_thread = [](const std::function<void()>& call) {
+    return std::async(std::launch::async, [&] { return refuses(call, {"MPI_THREAD_MULTIPLE"}); })
+        .get();
+  };
+  EXPECT_TRUE(on_another_thread([] { mpi::communicator(MPI_COMM_WORLD); }));
+  if (world().size() > 1) {
+    EXPECT_TRUE(on_another_thread([] { world().sum(1.0); }));
+  }
+  EXPECT_EQ(world().sum(1.0), world().size());
+}
+
+TEST(Communicator, GivesMpiDeviceMemoryOnlyWhenTold) {
+  const auto takes_device_memory = [](const mpi::Options& options) {
+    return mpi::communicator(MPI_COMM_WORLD, options).transport()->takes_device_memory();
+  };
+  unsetenv("LAMINA_GPU_AWARE_MPI");
+  EXPECT_FALSE(takes_device_memory({}));
+  EXPECT_TRUE(takes_device_memory({.gpu_aware = true}));
+  setenv("LAMINA_GPU_AWARE_MPI", "1", 1);
+  EXPECT_TRUE(takes_device_memory({}));
+  EXPECT_FALSE(takes_device_memory({.gpu_aware = false}));
+  setenv("LAMINA_GPU_AWARE_MPI", "yes", 1);
+  EXPECT_TRUE(refuses([&] { takes_device_memory({}); }, {"must be 0 or 1"}));
+  unsetenv("LAMINA_GPU_AWARE_MPI");
+}
+
+/// Passes values both ways round a ring.
+void expect_exchange(const Communicator& ranks) {
   const Exec exec = separate_instance();
   const int rank = world().rank();
   const int up = (rank + 1) % world().size();
   const int down = (rank + world().size() - 1) % world().size();
-  detail::Exchange<Exec> exchange("lamina::test", exec, world(), 8, 8);
+  detail::Exchange<Exec> exchange("lamina::test", exec, ranks, 8, 8);
   const Kokkos::View<int*> outgoing(exchange.send_buffer<int>(), 2);
   const Kokkos::View<int*> incoming(exchange.receive_buffer<int>(), 2);
   const std::array<detail::Transfer, 2> sends{{{up, 0, 0, 4}, {down, 1, 4, 4}}};
@@ -97,15 +131,24 @@ TEST(Exchange, PassesValuesBothWaysRoundARing) {
   }
 }
 
-TEST(SharedFile, TakesAColonInItsPath) {
+TEST(Exchange, PassesValuesBothWaysRoundARing) {
+  expect_exchange(world());
+  // Any MPI can read a simulated device's memory.
+  if (std::is_same_v<Exec, HostExec>)
+    expect_exchange(mpi::communicator(MPI_COMM_WORLD, {.gpu_aware = true}));
+}
+
+TEST(SharedFile, TakesALongNameWithAColon) {
   using detail::SharedFile;
-  const auto path = std::filesystem::temp_directory_path() /
-                    ("lamina-10:30-" + std::to_string(world().gather(getpid())[0]));
+  const auto path =
+      std::filesystem::temp_directory_path() /
+      ("lamina-10:30-" + std::string(230, 'x') + std::to_string(world().gather(getpid())[0]));
   const int rank = world().rank();
   SharedFile file("test", path, SharedFile::Mode::replace, world());
   world().agree([&] { file.write(4 * rank, std::as_bytes(std::span(&rank, 1))); });
   file.commit();
   EXPECT_EQ(SharedFile("test", path, SharedFile::Mode::read, world()).size(), 4U * world().size());
+  world().gather(0);  // until every rank has opened it
   if (rank == 0) std::filesystem::remove(path);
 }
 

@@ -1,4 +1,5 @@
 #include "fourier/fixture.hpp"
+#include "mpi/one_rank_fails.hpp"
 
 namespace lamina::test::fourier {
 namespace {
@@ -123,6 +124,33 @@ TEST(FourierRanks, ABoxThatOnlyOneRankChangedIsRefused) {
   for (const auto& call : calls) EXPECT_TRUE(refuses(call, {"box = ((5, 0, 0)", "rank 1 differs"}));
   EXPECT_EQ(numbers(arrays.forces).front(), arrays.poison);
   EXPECT_EQ(structure.frames(), 0);
+}
+
+TEST(FourierRanks, ShareALackOfMemory) {
+  const System system = random_system(10, 4);
+  const Arrays<double> a(system);
+  expect_to_share_every_lack_of_memory([&] {
+    plan_for<double>(system, world())
+        .biased_step(Exec(), a.outputs(), a.s, a.particles(), HarmonicUmbrella{1, 1});
+    structure_factor_for<double>(system, {.partial_types = 3}, world())
+        .add_frame(Exec(), a.particles());
+  });
+}
+
+TEST(FourierRanks, ShareAnUnallocatedViewOrAMove) {
+  const System system = random_system(10, 4);
+  const Arrays<double> a(system);
+  using Modes = Kokkos::View<int[2][3]>;
+  const Modes modes = is_last_rank() ? Modes() : Modes("modes");
+  EXPECT_TRUE(refuses(
+      [&] { Plan<double>(Exec(), tilted, modes, {}, Normalization::none, world()); }, {"null"}));
+  EXPECT_TRUE(
+      refuses([&] { StructureFactor<double>(Exec(), tilted, modes, {}, world()); }, {"null"}));
+  auto plan = plan_for<double>(system, world());
+  expect_to_share_a_move(plan, {[&] { plan.modes(Exec(), a.rho, a.particles()); },
+                                [&] { plan.forces(Exec(), a.forces, a.particles(), 1); }});
+  auto structure = structure_factor_for<double>(system, {}, world());
+  expect_to_share_a_move(structure, {[&] { structure.add_frame(Exec(), a.particles()); }});
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "gauge/fields.hpp"
 #include "gauge/scratch_folder.hpp"
+#include "mpi/one_rank_fails.hpp"
 #include "reference/gauge_files.hpp"
 
 namespace lamina::test {
@@ -190,6 +191,58 @@ TEST_F(GaugeChain, RanksThatDisagreeAboutAFileLeaveItWhole) {
   gauge::write(exec, folder.path("other"), links, {.format = gauge::Format::ildg});
   EXPECT_TRUE(refuses([&] { read(is_last ? folder.path("other") : folder.path(), {}); },
                       {"header", "differs"}));
+}
+
+TEST(GaugeFaults, RanksShareALackOfMemory) {
+  const Exec exec;
+  const ScratchFolder folder(world());
+  const gauge::Lattice lattice({2, 2, 2, 8}, world());
+  expect_to_share_every_lack_of_memory([&] {
+    gauge::Links<float> links(exec, lattice);
+    gauge::Hmc<float>(exec, lattice, gauge::iwasaki(), {.beta = 3, .steps = 1})
+        .trajectory(exec, links, 0);
+    gauge::Flow<float>(exec, lattice).step(exec, links, 0.01);
+    gauge::polyakov_loop(exec, links);
+    gauge::write(exec, folder.path(), links);
+    gauge::read<float>(exec, folder.path(), {}, world());
+  });
+}
+
+TEST(GaugeFaults, RanksShareAMove) {
+  const Exec exec;
+  const gauge::Lattice lattice({2, 2, 2, 8}, world());
+  gauge::Links<float> links(exec, lattice);
+  gauge::Momenta<float> momenta(exec, lattice);
+  gauge::Hmc<float> hmc(exec, lattice, gauge::wilson(), {.beta = 6});
+  gauge::Flow<float> flow(exec, lattice);
+  gauge::Force<float> force(exec, lattice, gauge::wilson());
+  expect_to_share_a_move(hmc, {[&] { hmc.trajectory(exec, links, 0); }});
+  expect_to_share_a_move(flow, {[&] { flow.step(exec, links, 0.01); }});
+  expect_to_share_a_move(force, {[&] { force.update(exec, momenta, links, 1); }});
+  expect_to_share_a_move(momenta, {[&] { gauge::kinetic_energy(exec, momenta); },
+                                   [&] { gauge::update_links(exec, links, momenta, 1); }});
+  expect_to_share_a_move(
+      links,
+      {[&] { gauge::plaquette(exec, links); }, [&] { links.reunitarize(exec); },
+       [&] { links.distance_from_su3(exec); }, [&] { gauge::write(exec, "unwritten", links); }});
+}
+
+TEST(GaugeFaults, RanksShareAMomentumThatIsNotFinite) {
+  const Exec exec;
+  const gauge::Lattice lattice({2, 2, 2, 8}, world());
+  gauge::Links<float> links(exec, lattice);
+  const auto momenta = momenta_from<float>(
+      lattice, GaugeArray(40 * lattice.local_volume(), is_last_rank() ? NAN : 0));
+  gauge::update_links(exec, links, momenta, 0.1);
+  EXPECT_TRUE(refuses([&] { gauge::link_trace(exec, links); }, {"spoilt"}));
+  EXPECT_FALSE(links.is_unitary());
+}
+
+TEST(GaugeFaults, ALongPathIsNone) {
+  const ScratchFolder folder(world());
+  const std::string path = folder.path(std::string(240, 'x'));
+  gauge::write(Exec(), path, gauge::Links<float>(Exec(), gauge::Lattice({2, 2, 2, 8}, world())));
+  EXPECT_EQ(gauge::plaquette(Exec(), gauge::read<float>(Exec(), path, {}, world())), 1);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <lamina/mpi.hpp>
 
 #include "lb/support.hpp"
+#include "mpi/one_rank_fails.hpp"
 
 namespace lamina::test {
 namespace {
@@ -225,6 +226,29 @@ TEST(LbMpi, AnErrorOnOneRankIsThrownOnAll) {
         lb::Fluid<float>(Exec(), {8, 8, 8}, {.viscosity = 1, .seed = is_last ? 1U : 2U}, world());
       },
       {"seed", "differs"}));
+}
+
+TEST(LbRanks, ShareALackOfMemory) {
+  expect_to_share_every_lack_of_memory([] {
+    lb::Fluid<float> fluid(Exec(), {4, 8, 4}, thermal_shear(), world());
+    randomize(fluid);
+    fluid.step(Exec(), 4);
+    fluid.totals(Exec());
+    fluid.plane_averages(Exec(), lb::Axis::y);
+    const lb::GhostExchange<float> exchange(Exec(), {4, 8, 4}, 1, world());
+  });
+}
+
+TEST(LbRanks, ShareAMove) {
+  const Exec exec;
+  lb::Fluid<float> fluid(exec, {4, 8, 4}, thermal_shear(), world());
+  const lb::Size n = fluid.block().extent;
+  const Kokkos::View<float****> pdfs("pdfs", n[0], n[1], n[2], 19);
+  expect_to_share_a_move(
+      fluid,
+      {[&] { fluid.step(exec); }, [&] { fluid.totals(exec); }, [&] { fluid.set_force({}); },
+       [&] { fluid.set_shear({}); }, [&] { fluid.initialize_steady_shear(exec); },
+       [&] { fluid.export_state(exec, pdfs); }, [&] { fluid.plane_averages(exec, lb::Axis::x); }});
 }
 
 }  // namespace

@@ -67,6 +67,28 @@ inline Array updated_links(Array links, const Array& momenta, double epsilon) {
   return links;
 }
 
+inline bool steps_in_time(const lamina::gauge::Steps& steps) {
+  return std::ranges::any_of(steps, [](int step) { return step == 3 || step == 4; });
+}
+
+/// The isotropic action that `action` is on links with the anisotropy ξ.
+inline lamina::gauge::Action with_anisotropy(const lamina::gauge::Action& action, double xi) {
+  auto loops = action.loops();
+  for (auto& loop : loops) loop.coefficient *= steps_in_time(loop.steps) ? xi : 1 / xi;
+  return lamina::gauge::Action(loops);
+}
+
+/// The paths of an action's flow on such links.
+inline lamina::gauge::PathTable flow_table(const lamina::gauge::Action& action, double xi) {
+  std::array<std::vector<lamina::gauge::Path>, 4> paths;
+  for (int mu = 0; mu < 4; ++mu) {
+    paths[mu] = action.path_table().paths(mu);
+    for (auto& path : paths[mu])
+      path.coefficient *= mu < 3 && steps_in_time(path.steps) ? xi * xi : 1;
+  }
+  return lamina::gauge::PathTable(paths);
+}
+
 /// One step of Lüscher's scheme, as he states it.
 inline Array flowed(const Point& extents, Array links, const lamina::gauge::PathTable& table,
                     double epsilon) {

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <vector>
 
-namespace reference::lb {
+namespace lamina::reference::lb {
 
 using Vector = std::array<double, 3>;
 using Point = std::array<int, 3>;
@@ -179,4 +179,4 @@ inline double couette_start_up(double height, double time, int rows, double visc
   return u;
 }
 
-}  // namespace reference::lb
+}  // namespace lamina::reference::lb

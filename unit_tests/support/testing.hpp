@@ -45,6 +45,14 @@ auto to_vector(const View& view) {
   return std::vector<typename View::non_const_value_type>(host.data(), host.data() + host.size());
 }
 
+/// `count` complex numbers that start one real into `reals`, as those of C or Fortran may.
+template <class Real>
+auto half_aligned(const Kokkos::View<Real*, Kokkos::LayoutRight, Exec::memory_space>& reals,
+                  std::size_t count) {
+  return Kokkos::View<Kokkos::complex<Real>*>(
+      reinterpret_cast<Kokkos::complex<Real>*>(reals.data() + 1), count);
+}
+
 inline std::vector<double> uniform(std::size_t count, double low, double high, unsigned seed) {
   std::mt19937_64 engine(seed);
   std::uniform_real_distribution<double> draw(low, high);

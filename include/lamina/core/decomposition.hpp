@@ -21,22 +21,22 @@ class Decomposition {
     Point extent;
   };
 
-  /// What a module needs of the blocks along an axis that is cut.
-  struct Limits {
-    int min_extent = 1;
-    int multiple_of = 1;
-  };
-
-  /// Collective. Errors are thrown on every rank, in the name of `function`.
+  /// Blocks have `min_extent` along an axis that is cut. Errors are thrown in the name of
+  /// `function`. The caller makes sure that the ranks agree.
   Decomposition(std::string_view function, const Point& size, const Distribution& distribution,
-                const Limits& limits);
+                int min_extent = 1);
 
-  const Communicator& communicator() const { return communicator_; }
-  const Point& size() const { return size_; }
+  const Communicator& communicator() const& { return communicator_; }
+  const Point& size() const& { return size_; }
   /// Ranks along each axis.
-  const Place& grid() const { return grid_; }
+  const Place& grid() const& { return grid_; }
   /// This rank's place in the rank grid.
-  const Place& place() const { return place_; }
+  const Place& place() const& { return place_; }
+  // A temporary gives copies, which outlive it.
+  Communicator communicator() const&& { return communicator_; }
+  Point size() const&& { return size_; }
+  Place grid() const&& { return grid_; }
+  Place place() const&& { return place_; }
 
   Block block() const { return block_at(place_); }
   Block block_at(const Place& place) const;
@@ -55,7 +55,7 @@ class Decomposition {
 
   Communicator communicator_;
   Point size_;
-  int multiple_of_;
+
   Place grid_{};
   Place place_{};
   std::array<bool, Dimensions> is_exchanged_{};

@@ -4,6 +4,8 @@
 #include <Kokkos_MathematicalConstants.hpp>
 #include <type_traits>
 
+#include <lamina/core/detail/ieee.hpp>
+
 namespace lamina {
 namespace detail {
 
@@ -33,7 +35,9 @@ inline constexpr real_t<T> two_pi = 2 * Kokkos::numbers::pi_v<real_t<T>>;
 template <class T>
 KOKKOS_INLINE_FUNCTION constexpr bool is_zero(const T& x) {
   if constexpr (is_complex_v<T>) {
-    return x.real() == 0 && x.imag() == 0;
+    return is_zero(x.real()) && is_zero(x.imag());
+  } else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+    return detail::magnitude_bits(x) == 0;
   } else {
     return x == 0;
   }

@@ -8,7 +8,7 @@
 // For first use: each builds a Plan, makes its call of the same name, and waits.
 namespace lamina::fourier {
 
-template <class Space, class Rho, class Vectors = std::vector<Miller>,
+template <class Space, class Rho, class Vectors = detail::BracedModes,
           class Phases = std::vector<double>, class... Views>
 void modes(const Space& exec, const Rho& rho, const Particles<Views...>& particles, const Box& box,
            const Vectors& vectors, const Phases& phases = {},
@@ -19,7 +19,7 @@ void modes(const Space& exec, const Rho& rho, const Particles<Views...>& particl
   exec.fence("lamina::fourier::modes");
 }
 
-template <class Space, class Vectors = std::vector<Miller>, class Phases = std::vector<double>,
+template <class Space, class Vectors = detail::BracedModes, class Phases = std::vector<double>,
           class... Views>
 double order_parameter(const Space& exec, const Particles<Views...>& particles, const Box& box,
                        const Vectors& vectors, const Phases& phases = {},
@@ -33,7 +33,7 @@ double order_parameter(const Space& exec, const Particles<Views...>& particles, 
   return detail::download<Space, Real>(exec, {s.data(), {1, 1}, {1, 1}}).front();
 }
 
-template <class Space, class Vectors = std::vector<Miller>, class Phases = std::vector<double>,
+template <class Space, class Vectors = detail::BracedModes, class Phases = std::vector<double>,
           class... Views>
 void forces(
     const Space& exec,

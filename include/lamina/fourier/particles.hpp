@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <type_traits>
 
@@ -15,7 +16,8 @@ struct TypeInW {};
 template <class Real>
 struct ParticleData {
   Strided<const Real, 2> positions;
-  Strided<const std::uint32_t, 1> types;
+  /// The one or two words of each type, the low one first.
+  Strided<const std::uint32_t, 2> types;
   Strided<const Real, 1> amplitudes;
   bool type_in_w = true;
 };
@@ -29,7 +31,7 @@ class Particles {
  public:
   using Real = typename Positions::non_const_value_type;
 
-  /// N × 3 positions (a fourth column is ignored), N 32-bit types and one amplitude a type.
+  /// N × 3 positions (a fourth column is ignored), N integer types and one amplitude a type.
   Particles(const Positions& positions, const Types& types, const Amplitudes& amplitudes)
       : positions_(positions), types_(types), amplitudes_(amplitudes) {}
 
@@ -44,10 +46,14 @@ class Particles {
     data.amplitudes = detail::strided<Space, const PlanReal, 1>(amplitudes_);
     if constexpr (!std::is_same_v<Types, detail::TypeInW>) {
       using Type = typename Types::const_value_type;
-      static_assert(std::is_integral_v<Type> && sizeof(Type) == sizeof(std::uint32_t),
-                    "particle types are 32-bit integers, signed or not");
+      static_assert(std::is_integral_v<Type> && (sizeof(Type) == 4 || sizeof(Type) == 8),
+                    "particle types are 32- or 64-bit integers, signed or not");
+      static_assert(std::endian::native == std::endian::little || sizeof(Type) == 4);
+      constexpr Index words = sizeof(Type) / sizeof(std::uint32_t);
       const auto types = detail::strided<Space, Type, 1>(types_);
-      data.types = {reinterpret_cast<const std::uint32_t*>(types.data), types.extent, types.stride};
+      data.types = {reinterpret_cast<const std::uint32_t*>(types.data),
+                    {types.extent[0], words},
+                    {types.stride[0] * words, 1}};
       data.type_in_w = false;
     }
     return data;

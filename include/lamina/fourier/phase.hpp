@@ -3,7 +3,7 @@
 #include <lamina/fourier/detail/sine.hpp>
 
 // The mathematics of one phase, for any kernel. V is float or double, and angles are in turns:
-// 1 is 2π radians. They rely on IEEE rounding, so do not compile them with -ffast-math.
+// 1 is 2π radians.
 namespace lamina::fourier {
 
 template <class V>
@@ -27,9 +27,12 @@ KOKKOS_FORCEINLINE_FUNCTION V sine(V turns) {
 /// The same angle, or the same fractional coordinate, within [-1/2, 1/2].
 template <class V>
 KOKKOS_FORCEINLINE_FUNCTION V wrap(V turns) {
+  LAMINA_KEEP_GROUPING
+  using detail::rounded_here;
   constexpr auto shift = detail::rounding_shift<detail::Lane<V>>;
-  const V nearest = (turns + shift) - shift;
-  return turns - nearest;
+  turns = rounded_here(turns);
+  const V nearest = rounded_here<V>(rounded_here<V>(turns + shift) - shift);
+  return rounded_here<V>(turns - nearest);
 }
 
 }  // namespace lamina::fourier

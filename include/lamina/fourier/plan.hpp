@@ -28,26 +28,23 @@ constexpr bool check_plan_types() {
 }
 
 /// Where a biased step keeps s and b on the device, and the factor c that its forces need.
-template <class Real>
 struct Step {
   const double* order_parameter;
-  Real* bias;
+  double* bias;
   double scale;
 };
 
-template <class Real, class Slope>
+template <class Slope>
 struct ApplySlope {
-  KOKKOS_FUNCTION void operator()(int /*only*/) const {
-    *step.bias = static_cast<Real>(slope(*step.order_parameter));
-  }
-  Step<Real> step;
+  KOKKOS_FUNCTION void operator()(int /*only*/) const { *step.bias = slope(*step.order_parameter); }
+  Step step;
   Slope slope;
 };
 
 }  // namespace detail
 
 /// A list of modes, ready for the time loop. On one rank no call but the constructor allocates or
-/// waits. With a communicator every call but set_box and the getters is collective. The calls
+/// waits. With a communicator every call that takes `exec` is collective. The calls
 /// share the plan's scratch, so two that may run at once need two plans.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class Plan {
@@ -58,21 +55,27 @@ class Plan {
   /// `vectors` are K triples: integers are Miller indices, which follow the box, and reals are
   /// fixed wave vectors. `phases` are K angles in radians, or none. Each is a host container or a
   /// View in any memory.
-  template <class Vectors = std::vector<Miller>, class Phases = std::vector<double>>
+  template <class Vectors = detail::BracedModes, class Phases = std::vector<double>>
   Plan(const Space& exec, const Box& box, const Vectors& vectors, const Phases& phases = {},
        Normalization normalization = Normalization::per_particle,
        const Communicator& communicator = {})
-      : Plan(detail::checked_modes("lamina::fourier::Plan", detail::rows_of(exec, vectors),
-                                   detail::rows_of(exec, phases), communicator),
-             exec, box, normalization, communicator) {}
+      : Plan(detail::mode_reader(exec, vectors, phases), exec, box, normalization, communicator) {}
 
   Plan(Plan&&) noexcept;
   Plan& operator=(Plan&&) noexcept;
   ~Plan();
 
-  /// Holds for later calls; work that is already queued keeps the box that it was given.
+  /// The next box of a running simulation. The waves carry on through a small strain and through a
+  /// flip of the cell; any other change is refused. Queued work keeps the box that it was given.
+  void follow_box(const Box& box);
+  /// Any box, in whose cell the listed Miller indices count from now on.
   void set_box(const Box& box);
-  const Box& box() const;
+  const Box& box() const&;
+  Box box() const&& { return box(); }
+
+  /// What a restarted plan needs, besides its modes, to have the same waves.
+  BoxState box_state() const;
+  void restore_box(const BoxState& state);
 
   /// K, the number of listed modes.
   Index size() const;
@@ -124,13 +127,13 @@ class Plan {
                    const Particles<Views...>& particles, const Slope& slope,
                    Write write = Write::overwrite) {
     const detail::ParticleData<Real> data = describe(particles);
-    const detail::Step<Real> step =
+    const detail::Step step =
         begin_step(exec, outputs.data(), detail::strided<Space, Real, 0>(s).data, data);
     Kokkos::parallel_for(
         "lamina::fourier::bias",
         Kokkos::Experimental::require(Kokkos::RangePolicy<Space>(exec, 0, 1),
                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight),
-        detail::ApplySlope<Real, Slope>{step, slope});
+        detail::ApplySlope<Slope>{step, slope});
     finish_step(exec, outputs.data(), data, step, write);
   }
 
@@ -139,7 +142,7 @@ class Plan {
   using Output = detail::ForceData<Real>;
   struct State;
 
-  Plan(const detail::ModeList& modes, const Space& exec, const Box& box,
+  Plan(const detail::ModeReader& read_modes, const Space& exec, const Box& box,
        Normalization normalization, const Communicator& communicator);
 
   template <class... Views>
@@ -154,10 +157,10 @@ class Plan {
                   const Bias<Real, Space>& bias, Write write);
   void apply_derivatives(const Space& exec, const Output& outputs, const Input& particles,
                          const detail::Strided<const Complex, 1>& derivatives, Write write);
-  detail::Step<Real> begin_step(const Space& exec, const Output& outputs, Real* s,
-                                const Input& particles);
+  detail::Step begin_step(const Space& exec, const Output& outputs, Real* s,
+                          const Input& particles);
   void finish_step(const Space& exec, const Output& outputs, const Input& particles,
-                   const detail::Step<Real>& step, Write write);
+                   const detail::Step& step, Write write);
 
   lamina::detail::Owned<State> state_;
 };

@@ -47,12 +47,11 @@ class StructureFactor {
 
  public:
   /// `vectors` are as for Plan, and usually come from half_space or half_grid.
-  template <class Vectors = std::vector<Miller>>
+  template <class Vectors = detail::BracedModes>
   StructureFactor(const Space& exec, const Box& box, const Vectors& vectors,
                   const StructureFactorOptions& options = {}, const Communicator& communicator = {})
-      : StructureFactor(detail::checked_modes("lamina::fourier::StructureFactor",
-                                              detail::rows_of(exec, vectors), {}, communicator),
-                        exec, box, options, communicator) {}
+      : StructureFactor(detail::mode_reader(exec, vectors, std::vector<double>{}), exec, box,
+                        options, communicator) {}
 
   StructureFactor(StructureFactor&&) noexcept;
   StructureFactor& operator=(StructureFactor&&) noexcept;
@@ -61,6 +60,9 @@ class StructureFactor {
   /// For the frames that follow. Each frame's vectors are put in shells by their length in that
   /// frame's box. Waits if the box is a new one.
   void set_box(const Space& exec, const Box& box);
+  /// The same for the next box of a running simulation, as Plan::follow_box: each listed vector
+  /// stays the same wave through a flip.
+  void follow_box(const Space& exec, const Box& box);
 
   /// Waits only if there are partials or several ranks, where it is collective.
   template <class... Views>
@@ -84,7 +86,7 @@ class StructureFactor {
  private:
   struct State;
 
-  StructureFactor(const detail::ModeList& modes, const Space& exec, const Box& box,
+  StructureFactor(const detail::ModeReader& read_modes, const Space& exec, const Box& box,
                   const StructureFactorOptions& options, const Communicator& communicator);
 
   void add(const Space& exec, const detail::ParticleData<Real>& particles);

@@ -11,12 +11,15 @@ struct Loop {
   double coefficient = 1;
 };
 
-/// S = β Σ_sites Σ_loops c · (1 − Re Tr W / 3).
+/// S = β Σ_sites Σ_loops c · (1 − Re Tr W / 3). On links with an anisotropy ξ, purely spatial loops
+/// are weighed by 1/ξ and all others by ξ.
 class Action {
  public:
   explicit Action(std::vector<Loop> loops);
 
-  [[nodiscard]] const std::vector<Loop>& loops() const { return loops_; }
+  [[nodiscard]] const std::vector<Loop>& loops() const& { return loops_; }
+  /// A temporary gives a copy, which outlives it.
+  [[nodiscard]] std::vector<Loop> loops() const&& { return loops_; }
 
   /// Every way in which a loop passes through a link, with the loop's coefficient.
   [[nodiscard]] PathTable path_table() const;

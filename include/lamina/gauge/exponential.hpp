@@ -36,11 +36,13 @@ KOKKOS_FORCEINLINE_FUNCTION T half_inner_product(const AntiHermitian<T>& a,
 
 namespace detail {
 
+/// Infinity does not count, since halving would never make it small.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION bool any_lane_above(const T& values, lamina::detail::Lane<T> bound) {
   bool found = false;
   for (int lane = 0; lane < lamina::detail::width_v<T>; ++lane) {
-    found |= lamina::detail::get_lane(values, lane) > bound;
+    const auto value = lamina::detail::get_lane(values, lane);
+    found |= value > bound && lamina::detail::is_finite(value);
   }
   return found;
 }
@@ -98,7 +100,7 @@ KOKKOS_FORCEINLINE_FUNCTION Matrix<T, 2> exponential(const AntiHermitian<T>& x) 
   using Scalar = lamina::detail::Lane<T>;
   constexpr Scalar small = 0.75;  // the largest squared eigenvalue is at most 4/3 of the norm
   T norm = half_inner_product(x, x);
-  norm += 0 * norm;  // infinity, which halving would never make small, becomes NaN
+
   T scale = T{} + 1;
   while (detail::any_lane_above(norm, small)) {
     scale = norm > small ? scale / 2 : scale;

@@ -17,7 +17,8 @@ struct ReadOptions {
   Projection projection = Projection::none;
   /// If given, the file must have these. A LIME file that states none needs them.
   Extents extents{};
-  /// Turn off only to rescue a file whose writer is known to state a wrong checksum or plaquette.
+  /// Turn off only to rescue a file whose writer is known to state a wrong checksum or plaquette,
+  /// to leave its last LIME message open, or to store other matrices than SU(3) with no checksum.
   bool verify = true;
 };
 

@@ -9,6 +9,17 @@
 
 namespace lamina::gauge {
 
+namespace detail {
+
+template <class Real, class Space>
+class PlannedForce;
+
+/// Waits, and throws on all ranks if an earlier call has spoilt the links.
+template <class Real, class Space>
+void require_sound(const char* function, const Space& exec, const Links<Real, Space>& links);
+
+}  // namespace detail
+
 /// How a force is computed. All three give the same result, to rounding.
 enum class Scheme {
   /// The table is that of an action, and the links are unitary.
@@ -26,8 +37,7 @@ class Force {
 
  public:
   Force(const Space& exec, const Lattice& lattice, const PathTable& table);
-  Force(const Space& exec, const Lattice& lattice, const Action& action)
-      : Force(exec, lattice, action.path_table()) {}
+  Force(const Space& exec, const Lattice& lattice, const Action& action);
   Force(Force&& other) noexcept;
   Force& operator=(Force&& other) noexcept;
   ~Force();
@@ -47,14 +57,14 @@ class Force {
   std::size_t scratch_bytes() const;
 
  private:
-  class Plan;
-  lamina::detail::Owned<Plan> plan_;
+  detail::Owned<detail::PlannedForce<Real, Space>> plan_;
 };
 
 /// Plans the force of a PathTable or an Action, applies it once, and waits.
 template <class Real, class Space, class TableOrAction>
 void update_momenta(const Space& exec, Momenta<Real, Space>& momenta,
                     const Links<Real, Space>& links, const TableOrAction& paths, double eb3) {
+  detail::require_sound("lamina::gauge::update_momenta", exec, links);
   Force<Real, Space> force(exec, links.lattice(), paths);
   force.update(exec, momenta, links, eb3);
   exec.fence("lamina::gauge::update_momenta");

@@ -39,6 +39,9 @@ class Hmc {
  public:
   /// Allocates one field of momenta and one of links.
   Hmc(const Space& exec, const Lattice& lattice, Action action, const HmcOptions& options);
+  Hmc(Hmc&& other) noexcept;
+  Hmc& operator=(Hmc&& other) noexcept;
+  ~Hmc();
 
   /// Refreshes the momenta, integrates, and accepts the new links or restores the old. Each
   /// trajectory of a chain needs its own `number`. Waits.
@@ -51,11 +54,8 @@ class Hmc {
                  double length);
 
  private:
-  HmcOptions options_;
-  Action action_;
-  Force<Real, Space> force_;
-  Momenta<Real, Space> momenta_;
-  Links<Real, Space> start_;
+  struct State;
+  detail::Owned<State> state_;
 };
 
 }  // namespace lamina::gauge

@@ -47,12 +47,14 @@ class Links {
   Links& operator=(Links&& other) noexcept;
   ~Links();
 
-  const Lattice& lattice() const;
+  const Lattice& lattice() const&;
+  Lattice lattice() const&& { return lattice(); }
   Storage storage() const;
   /// Whether every link is in SU(3), within unitarity_bound.
   bool is_unitary() const;
 
-  /// ξ: a loop is weighed by 1/ξ for each spatial link. Import sets it from the convention.
+  /// ξ, by which actions, path tables and the flow weigh their loops. Import sets it from the
+  /// convention.
   double anisotropy() const;
   void set_anisotropy(double anisotropy);
 
@@ -117,21 +119,24 @@ class Links {
   void copy_from(const Space& exec, const Links& other);
 
   /// Replaces each link by the SU(3) matrix that Gram-Schmidt makes of its first two rows.
+  /// If a link has none, the next call that waits for these links throws.
   void reunitarize(const Space& exec);
 
   /// The largest over all links. Waits.
   double distance_from_su3(const Space& exec) const;
 
-  /// For the library's kernels.
-  detail::LinkField<Real, Space>& field() const { return *field_; }
-
  private:
+  friend struct detail::Internals;
+  using State = detail::Owned<detail::LinkField<Real, Space>>;
+
+  explicit Links(State state);
+
   void import_field(const Space& exec, const detail::CallerField<const Real>& from,
                     const Convention& convention, Projection projection);
   void export_field(const Space& exec, const detail::CallerField<Real>& to,
                     const Convention& convention) const;
 
-  lamina::detail::Owned<detail::LinkField<Real, Space>> field_;
+  State state_;
 };
 
 }  // namespace lamina::gauge

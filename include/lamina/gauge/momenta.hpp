@@ -7,6 +7,10 @@
 #include <lamina/gauge/lattice.hpp>
 
 namespace lamina::gauge {
+namespace detail {
+template <class Real, class Space>
+class MomentumField;
+}
 
 /// An anti-Hermitian matrix for each link of this rank's block, in Lamina's own layout.
 /// No call waits. On several ranks, all but set_zero are collective.
@@ -17,10 +21,12 @@ class Momenta {
  public:
   /// Every momentum starts as zero.
   Momenta(const Space& exec, const Lattice& lattice);
-  Momenta(Momenta&& other) noexcept = default;
-  Momenta& operator=(Momenta&& other) noexcept = default;
+  Momenta(Momenta&& other) noexcept;
+  Momenta& operator=(Momenta&& other) noexcept;
+  ~Momenta();
 
-  const Lattice& lattice() const { return lattice_; }
+  const Lattice& lattice() const&;
+  Lattice lattice() const&& { return lattice(); }
 
   /// From a View [site][4][10], or a flat one, with even sites first. The tenth real is ignored.
   template <class View>
@@ -52,17 +58,13 @@ class Momenta {
   void set_zero(const Space& exec);
   void copy_from(const Space& exec, const Momenta& other);
 
-  /// For the library's kernels.
-  Real* data() const { return reals_->data(); }
-
  private:
+  friend struct detail::Internals;
+
   void import_field(const Space& exec, const detail::CallerField<const Real>& from);
   void export_field(const Space& exec, const detail::CallerField<Real>& to) const;
 
-  using Reals = Kokkos::View<Real*, typename Space::memory_space>;
-
-  Lattice lattice_;
-  detail::Owned<Reals> reals_;  // a moved View would still point at the reals
+  detail::Owned<detail::MomentumField<Real, Space>> state_;
 };
 
 }  // namespace lamina::gauge

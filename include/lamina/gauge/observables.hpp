@@ -1,6 +1,7 @@
 #pragma once
 
 // Each call is collective, waits for `exec`, sums in double and gives the same bits every run.
+// It throws if its result is not finite, or if an earlier call has spoilt the links.
 
 #include <Kokkos_Complex.hpp>
 
@@ -47,7 +48,8 @@ template <class Real, class Space>
 Kokkos::complex<double> polyakov_loop(const Space& exec, const Links<Real, Space>& links,
                                       int axis = 3);
 
-/// β Σ c · (1 − Re Tr W / 3). With an anisotropy ξ, W has a factor 1/ξ for each spatial link.
+/// β Σ c · (1 − Re Tr W / 3).  With an anisotropy ξ, c has a factor 1/ξ if the loop is purely
+/// spatial, and ξ if not.
 template <class Real, class Space>
 double action_value(const Space& exec, const Links<Real, Space>& links, const Action& action,
                     double beta);

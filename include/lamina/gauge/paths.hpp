@@ -29,6 +29,7 @@ struct Path {
 };
 
 /// The paths of the links of each direction. The constructors check that each path closes.
+/// On links with an anisotropy ξ, a loop is weighed by 1/ξ for each spatial link, as in QUDA.
 class PathTable {
  public:
   explicit PathTable(std::array<std::vector<Path>, 4> paths);
@@ -41,7 +42,9 @@ class PathTable {
   PathTable(const int* const* const* steps, std::span<const int> lengths,
             std::span<const double> coefficients);
 
-  [[nodiscard]] const std::vector<Path>& paths(int mu) const;
+  [[nodiscard]] const std::vector<Path>& paths(int mu) const&;
+  /// A temporary gives a copy, which outlives it.
+  [[nodiscard]] std::vector<Path> paths(int mu) const&& { return paths(mu); }
 
  private:
   std::array<std::vector<Path>, 4> paths_;

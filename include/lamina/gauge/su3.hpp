@@ -5,6 +5,7 @@
 #include <Kokkos_Core.hpp>
 #include <cmath>
 
+#include <lamina/core/detail/ieee.hpp>
 #include <lamina/core/detail/pack.hpp>
 
 namespace lamina::gauge {
@@ -205,7 +206,7 @@ KOKKOS_FORCEINLINE_FUNCTION T distance_from_su3(const Matrix<T>& m) {
     largest = error > largest ? error : largest;
     sum += error;
   }
-  return Kokkos::isnan(sum) ? static_cast<T>(HUGE_VAL) : largest;
+  return lamina::detail::is_finite(sum) ? largest : static_cast<T>(HUGE_VAL);
 }
 
 }  // namespace lamina::gauge

@@ -14,15 +14,13 @@ namespace detail {
 template <class Real, class Space>
 class Solver;
 
-enum class Basis { full, deviations };
-
 }  // namespace detail
 
 /// A periodic D3Q19 fluid under Lees-Edwards shear, which starts at rest.
 ///
 /// Views are indexed (x, y, z[, component[, component]]) over this rank's block(), without ghosts.
-/// On one rank only totals(), plane_averages() and clear_force_field() wait. On several, the
-/// setters and every call that takes `exec` are collective.
+/// On one rank only totals(), plane_averages(), export_state() and clear_force_field() wait. On
+/// several, the setters and every call that takes `exec` are collective.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class Fluid {
   static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>,
@@ -40,7 +38,8 @@ class Fluid {
   /// Streams and collides `count` times.
   void step(const Space& exec, Index count = 1);
 
-  /// The new protocol's time starts now, and the offset carries on from where it is.
+  /// The new protocol's time starts now, and the offset carries on from where it is. Between
+  /// import_state and the next step, it takes the imported clock instead.
   void set_shear(Shear shear);
   /// Replaces the uniform force density.
   void set_force(const std::array<double, 3>& force);
@@ -52,7 +51,7 @@ class Fluid {
   }
   void clear_force_field();
 
-  /// Sets the populations to the equilibrium of these fields.
+  /// Sets the populations to the equilibrium of these fields, between images that already slide.
   template <class Density, class Velocity>
   void initialize(const Space& exec, const Density& density, const Velocity& velocity) {
     set_equilibrium(exec, in<3>(density), in<4>(velocity));
@@ -83,7 +82,7 @@ class Fluid {
   /// The 19 full populations as the last collision left them.
   template <class Pdfs>
   void populations(const Space& exec, const Pdfs& pdfs) const {
-    read_populations(exec, out<4>(pdfs), detail::Basis::full);
+    read_populations(exec, out<4>(pdfs));
   }
   template <class Pdfs>
   void set_populations(const Space& exec, const Pdfs& pdfs) {
@@ -91,10 +90,10 @@ class Fluid {
   }
 
   /// Writes the 19 stored deviations of each node, and returns the rest of the checkpoint.
+  /// Throws, with `deviations` untouched, if the fluid has blown up.
   template <class Deviations>
   State export_state(const Space& exec, const Deviations& deviations) const {
-    read_populations(exec, out<4>(deviations), detail::Basis::deviations);
-    return state();
+    return save(exec, out<4>(deviations));
   }
   /// With the same parameters, protocol and forces, the run then continues bit for bit.
   template <class Deviations>
@@ -105,7 +104,8 @@ class Fluid {
   State state() const;
   /// The velocity of the image above the box at the current step.
   double shear_velocity() const;
-  const Size& size() const;
+  const Size& size() const&;
+  Size size() const&& { return size(); }
   /// The part of the grid that this rank holds.
   Box block() const;
   /// Memory that this rank holds for the fluid.
@@ -131,7 +131,8 @@ class Fluid {
   void read_density(const Space& exec, const Output<3>& density) const;
   void read_velocity(const Space& exec, const Output<4>& velocity) const;
   void read_stress(const Space& exec, const Output<5>& stress) const;
-  void read_populations(const Space& exec, const Output<4>& pdfs, detail::Basis basis) const;
+  void read_populations(const Space& exec, const Output<4>& pdfs) const;
+  State save(const Space& exec, const Output<4>& deviations) const;
   void write_populations(const Space& exec, const Input<4>& pdfs);
   void restore(const Space& exec, const Input<4>& deviations, const State& saved);
 

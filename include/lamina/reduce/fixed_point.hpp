@@ -3,6 +3,7 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 
+#include <lamina/core/detail/ieee.hpp>
 #include <lamina/core/detail/strided.hpp>
 
 namespace lamina {
@@ -13,8 +14,8 @@ struct FixedPoint {
 };
 
 /// Rounds to nearest. For NaN and |x| ≥ 2³¹ it returns false and leaves `fixed` alone.
-[[nodiscard]] KOKKOS_INLINE_FUNCTION bool to_fixed_point(FixedPoint& fixed, double x) {
-  if (!(Kokkos::abs(x) < 0x1p31)) return false;
+[[nodiscard]] KOKKOS_INLINE_FUNCTION bool to_fixed_point(FixedPoint& fixed, const double& x) {
+  if (detail::magnitude_bits(x) >= detail::magnitude_bits(0x1p31)) return false;
   fixed.bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(Kokkos::nearbyint(x * 0x1p32)));
   return true;
 }

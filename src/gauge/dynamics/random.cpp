@@ -2,11 +2,12 @@
 #include <lamina/gauge/exponential.hpp>
 
 #include "core/random.hpp"
+#include "gauge/checks.hpp"
 #include "gauge/dynamics/draws.hpp"
 #include "gauge/dynamics/link_sweep.hpp"
+#include "gauge/dynamics/moves.hpp"
 #include "gauge/dynamics/normal.hpp"
 #include "gauge/instantiate.hpp"
-#include "gauge/link_field.hpp"
 
 namespace lamina::gauge {
 namespace detail {
@@ -84,31 +85,38 @@ struct DrawMomentum {
   }
 };
 
+template <class Real, class Space>
+void draw_momenta(const Space& exec, MomentumField<Real, Space>& momenta, std::uint64_t seed,
+                  std::uint64_t trajectory) {
+  const Block block(momenta.lattice);
+  for_each_link<Lanes<Real, Space>>(
+      "lamina::gauge::refresh_momenta", exec, block,
+      DrawMomentum<Real, Space>{momenta.access(), {block, seed, trajectory, momentum_draws}});
+}
+
 }  // namespace detail
 
 template <class Real, class Space>
 void hot_start(const Space& exec, Links<Real, Space>& links, std::uint64_t seed) {
-  auto& field = links.field();
-  field.agree_on_anisotropy("lamina::gauge::hot_start");
+  detail::agree_on_anisotropy("lamina::gauge::hot_start", links);
+  auto& field = detail::field_of(links);
   detail::for_each_link<detail::Lanes<Real, Space>>(
       "lamina::gauge::hot_start", exec, field.block,
       detail::DrawLink<Real, Space>{field.access(),
                                     {field.block, seed, 0, detail::hot_start_draws}});
-  field.mark_finished(true);
+  field.mark_finished();
 }
 
 template <class Real, class Space>
 void refresh_momenta(const Space& exec, Momenta<Real, Space>& momenta, std::uint64_t seed,
                      std::uint64_t trajectory) {
-  const detail::Block block(momenta.lattice());
-  detail::for_each_link<detail::Lanes<Real, Space>>(
-      "lamina::gauge::refresh_momenta", exec, block,
-      detail::DrawMomentum<Real, Space>{detail::MomentumAccess<Real, Space>(momenta),
-                                        {block, seed, trajectory, detail::momentum_draws}});
+  detail::draw_momenta(exec, detail::field_of(momenta), seed, trajectory);
 }
 
-#define LAMINA_INSTANCE(Real, Space)                                         \
-  template void hot_start(const Space&, Links<Real, Space>&, std::uint64_t); \
+#define LAMINA_INSTANCE(Real, Space)                                                    \
+  template void hot_start(const Space&, Links<Real, Space>&, std::uint64_t);            \
+  template void detail::draw_momenta(const Space&, detail::MomentumField<Real, Space>&, \
+                                     std::uint64_t, std::uint64_t);                     \
   template void refresh_momenta(const Space&, Momenta<Real, Space>&, std::uint64_t, std::uint64_t);
 LAMINA_GAUGE_INSTANCES
 #undef LAMINA_INSTANCE

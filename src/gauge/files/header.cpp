@@ -1,6 +1,7 @@
 #include "gauge/files/header.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "gauge/files/bytes.hpp"
 #include "gauge/files/text.hpp"
@@ -22,22 +23,7 @@ std::string why_unrecognised(std::string_view start) {
          excerpt(start.substr(0, 16));
 }
 
-/// Whether the first row of each of a site's links has a length near 1.
-bool looks_like_links(const std::string& site, const Encoding& encoding, ByteOrder order) {
-  const std::size_t width = encoding.precision / 8;
-  for (std::size_t link = 0; link < site.size(); link += site.size() / 4) {
-    double norm = 0;
-    for (std::size_t i = 0; i < 6; ++i) {
-      const char* const bytes = &site[link + i * width];
-      const double value = width == 8 ? load<double>(bytes, order) : load<float>(bytes, order);
-      norm += value * value;
-    }
-    if (const bool near_one = norm > 1e-3 && norm < 1e3; !near_one) {
-      return false;
-    }
-  }
-  return true;
-}
+constexpr const char* anisotropy_key = "LAMINA_ANISOTROPY";
 
 /// A pair must read back as it was given, in Lamina and in readers that search for END_HEADER.
 void check_pair(const std::string& key, const std::string& value) {
@@ -119,6 +105,24 @@ Frame compose_frame(const FileInfo& info) {
   return info.encoding.format == Format::ildg ? compose_ildg(info) : compose_milc(info);
 }
 
+double stated_anisotropy(const FileInfo& info) {
+  // Lamina's own spelling counts before any other, which may have been a user's key.
+  auto found = info.metadata.find(anisotropy_key);
+  if (found == info.metadata.end()) found = find_in_any_case(info.metadata, anisotropy_key);
+  return found == info.metadata.end() ? 1 : parse_real(found->first, found->second);
+}
+
+void state_anisotropy(FileInfo& info, double anisotropy) {
+  std::erase_if(info.metadata,
+                [](const auto& pair) { return upper_case(pair.first) == anisotropy_key; });
+  if (anisotropy == 1) return;
+  if (info.encoding.format == Format::milc) {
+    throw FileFault("a MILC file cannot hold the anisotropy " + decimal(anisotropy) +
+                    ": set it to 1 first, or choose another format");
+  }
+  info.metadata[anisotropy_key] = decimal(anisotropy);
+}
+
 std::int64_t site_count(const Extents& extents) {
   constexpr std::int64_t beyond_any_file = std::int64_t{1} << 52;
   std::int64_t sites = 1;
@@ -164,14 +168,32 @@ void check_length(Header& header, const Source& source) {
   }
 }
 
+double unlikeness_to_links(const Source& source, std::int64_t offset, const Encoding& encoding,
+                           ByteOrder order) {
+  double largest = 0;
+  const std::string site = source.at_most(offset, site_bytes(encoding));
+  const std::size_t width = encoding.precision / 8;
+  for (std::size_t link = 0; link < site.size(); link += site.size() / 4) {
+    double norm = 0;
+    for (std::size_t i = 0; i < 6; ++i) {
+      const char* const bytes = &site[link + i * width];
+      const double value = width == 8 ? load<double>(bytes, order) : load<float>(bytes, order);
+      norm += value * value;
+    }
+    if (std::isnan(norm)) return HUGE_VAL;
+    largest = std::max(largest, std::abs(std::log(norm)));
+  }
+  return largest;
+}
+
 ByteOrder evident_byte_order(const Header& header, const Source& source) {
-  const Encoding& encoding = header.info.encoding;
-  const std::string site = source.at_most(header.data_offset, site_bytes(encoding));
-  const ByteOrder stated = encoding.byte_order;
+  const auto fits = [&](ByteOrder order) {
+    return unlikeness_to_links(source, header.data_offset, header.info.encoding, order) <
+           std::log(1e3);
+  };
+  const ByteOrder stated = header.info.encoding.byte_order;
   const ByteOrder other = stated == ByteOrder::big ? ByteOrder::little : ByteOrder::big;
-  return !looks_like_links(site, encoding, stated) && looks_like_links(site, encoding, other)
-             ? other
-             : stated;
+  return !fits(stated) && fits(other) ? other : stated;
 }
 
 }  // namespace lamina::gauge::files

@@ -31,6 +31,8 @@ struct Header {
   std::int64_t site_list_offset = 0;
   /// Bytes after the links that the format does not explain.
   std::int64_t surplus = 0;
+  /// The last LIME record does not close its message.
+  bool ends_inside_message = false;
   /// How far the links' own values may lie from those in `info`.
   double plaquette_tolerance = 0;
   double link_trace_tolerance = 0;
@@ -53,6 +55,10 @@ Header parse_header(const Source& source, const Extents& expected);
 Encoding checked_encoding(Encoding encoding, int links_precision, const Metadata& metadata);
 Frame compose_frame(const FileInfo& info);
 
+/// A file holds plain links, so their anisotropy travels in the metadata. 1 if it is not there.
+double stated_anisotropy(const FileInfo& info);
+void state_anisotropy(FileInfo& info, double anisotropy);
+
 constexpr int site_bytes(const Encoding& encoding) {
   return 4 * encoding.rows * 6 * encoding.precision / 8;
 }
@@ -63,6 +69,10 @@ std::string describe(const Encoding& encoding);
 std::string describe(Format format, const Checksum& checksum);
 /// Sets the surplus of a file that ends with its links; refuses one of the wrong length.
 void check_length(Header& header, const Source& source);
+/// How unlike links the site at `offset` is in this byte order: the largest |ln| of the squared
+/// length of a link's first row.
+double unlikeness_to_links(const Source& source, std::int64_t offset, const Encoding& encoding,
+                           ByteOrder order);
 /// The stated byte order, unless the first links make sense only in the other.
 ByteOrder evident_byte_order(const Header& header, const Source& source);
 

@@ -33,6 +33,7 @@ std::string document(const std::string& root) {
 struct Contents {
   std::optional<Record> links;
   std::map<std::string, std::string> text;
+  bool ends_inside_message = false;
 };
 
 Contents scan(const Source& source) {
@@ -42,6 +43,7 @@ Contents scan(const Source& source) {
   Contents contents;
   bool past_the_field = false;
   for_each_record(source, [&](const Record& record) {
+    contents.ends_inside_message = !record.ends_message;
     const bool is_ildg = record.type == "ildg-binary-data";
     if (is_ildg || record.type == "scidac-binary-data") {
       const bool displaces = is_ildg && contents.links && contents.links->type != record.type;
@@ -171,6 +173,7 @@ Header parse_ildg(const Source& source, const Extents& expected) {
   Header header;
   FileInfo& info = header.info;
   header.data_offset = links.offset;
+  header.ends_inside_message = contents.ends_inside_message;
   info.extents = parse_extents(contents, expected);
   info.encoding = parse_encoding(contents.text["ildg-format"], links, info.extents);
   // The checksum covers the bytes as stored, so it would not expose a little-endian writer.
@@ -195,14 +198,15 @@ Frame compose_ildg(const FileInfo& info) {
   const std::string checksum = element("version", "1.0") + element("suma", hexadecimal(sums[0])) +
                                element("sumb", hexadecimal(sums[1]));
   const std::int64_t length = site_count(info.extents) * site_bytes(info.encoding);
+  // Before the links, so that no cut can lose the metadata alone.
+  const std::string metadata_record =
+      metadata.empty() ? ""
+                       : text_record("lamina-metadata", compose_pairs(metadata), Place::inside);
   return {
       scidac_preamble(info) + text_record("ildg-format", format_xml(info), Place::inside) +
           text_record("ildg-data-lfn", name ? name.mapped() : "lfn://", Place::inside) +
-          record_header("ildg-binary-data", length, Place::inside),
-      text_record("scidac-checksum", document(element("scidacChecksum", checksum)), Place::last) +
-          (metadata.empty()
-               ? ""
-               : text_record("lamina-metadata", compose_pairs(metadata), Place::alone))};
+          metadata_record + record_header("ildg-binary-data", length, Place::inside),
+      text_record("scidac-checksum", document(element("scidacChecksum", checksum)), Place::last)};
 }
 
 }  // namespace lamina::gauge::files

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::uint32_t lime_magic = 0x456789AB;
 constexpr int record_header_bytes = 144;
+constexpr int place_offset = 6;
 constexpr int length_offset = 8;
 constexpr int type_offset = 16;
 
@@ -42,6 +43,8 @@ void for_each_record(const Source& source, const std::function<void(const Record
                       std::to_string(source.size - record.offset) + " remain");
     }
     record.length = static_cast<std::int64_t>(length);
+    record.ends_message = (load<std::uint16_t>(&bytes[place_offset], ByteOrder::big) &
+                           static_cast<std::uint16_t>(Place::last)) != 0;
     visit(record);
     offset = record.offset + padded(record.length);
   }

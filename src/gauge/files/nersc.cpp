@@ -92,6 +92,24 @@ double parse_mean(std::optional<double>& mean, const Metadata& fields, const std
   return summation;
 }
 
+/// Blank lines after END_HEADER. Links can start with such bytes too, so these count only if the
+/// file has room for them and the links make more sense after them.
+std::int64_t blanks_after_header(const Header& header, const Source& source) {
+  const Encoding& encoding = header.info.encoding;
+  const std::int64_t room =
+      (source.size - header.data_offset) - site_count(header.info.extents) * site_bytes(encoding);
+  const std::string start = source.at_most(header.data_offset, std::min(room, text_limit));
+  const auto unlikeness = [&](std::int64_t blanks) {
+    return std::min(
+        unlikeness_to_links(source, header.data_offset + blanks, encoding, ByteOrder::big),
+        unlikeness_to_links(source, header.data_offset + blanks, encoding, ByteOrder::little));
+  };
+  const auto last_newline = start.substr(0, start.find_first_not_of(" \t\r\n")).rfind('\n');
+  const std::int64_t blanks =
+      last_newline == npos ? 0 : static_cast<std::int64_t>(last_newline) + 1;
+  return blanks > 0 && unlikeness(blanks) < unlikeness(0) ? blanks : 0;
+}
+
 std::string dimension_key(int axis) { return "DIMENSION_" + std::to_string(axis + 1); }
 
 }  // namespace
@@ -126,6 +144,7 @@ Header parse_nersc(const Source& source) {
   }
   header.plaquette_tolerance = parse_mean(info.plaquette, fields, "PLAQUETTE");
   header.link_trace_tolerance = parse_mean(info.link_trace, fields, "LINK_TRACE");
+  header.data_offset += blanks_after_header(header, source);
   check_length(header, source);
   // Bare IEEE32 is little-endian to Grid and big-endian to other codes.
   if (!order_is_named || !info.checksum) {
@@ -138,12 +157,15 @@ Frame compose_nersc(const FileInfo& info) {
   const Encoding& encoding = info.encoding;
   Metadata fields = info.metadata;
   // Optional in the format, but some readers insist on them.
-  fields.insert({{"HDR_VERSION", "1.0"},
-                 {"STORAGE_FORMAT", "1.0"},
-                 {"SEQUENCE_NUMBER", "0"},
-                 {"CREATOR", "Lamina"}});
+  const auto unless_given = [&](const std::string& key, const char* value) {
+    if (find_in_any_case(fields, key) == fields.end()) fields[key] = value;
+  };
+  unless_given("HDR_VERSION", "1.0");
+  unless_given("STORAGE_FORMAT", "1.0");
+  unless_given("SEQUENCE_NUMBER", "0");
+  unless_given("CREATOR", "Lamina");
   for (int axis = 0; axis < 4; ++axis) {
-    fields.emplace("BOUNDARY_" + std::to_string(axis + 1), "PERIODIC");
+    unless_given("BOUNDARY_" + std::to_string(axis + 1), "PERIODIC");
     fields[dimension_key(axis)] = std::to_string(info.extents[axis]);
   }
   fields["DATATYPE"] = encoding.rows == 3 ? "4D_SU3_GAUGE_3x3" : "4D_SU3_GAUGE";

@@ -91,6 +91,11 @@ double parse_real(std::string_view field, std::string_view text) {
   return parse_number<double>(field, text, "a finite number with a decimal point", "+");
 }
 
+Metadata::const_iterator find_in_any_case(const Metadata& pairs, std::string_view upper_case_key) {
+  return std::ranges::find(pairs, upper_case_key,
+                           [](const auto& pair) { return upper_case(pair.first); });
+}
+
 std::vector<Metadata::value_type> parse_pairs(std::string_view text) {
   std::vector<Metadata::value_type> pairs;
   while (!text.empty()) {

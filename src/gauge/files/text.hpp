@@ -25,6 +25,7 @@ int parse_integer(std::string_view field, std::string_view text);
 std::uint32_t parse_hexadecimal(std::string_view field, std::string_view text);
 double parse_real(std::string_view field, std::string_view text);
 
+Metadata::const_iterator find_in_any_case(const Metadata& pairs, std::string_view upper_case_key);
 /// The pairs in order of appearance. Lines without a key are skipped.
 std::vector<Metadata::value_type> parse_pairs(std::string_view text);
 std::string compose_pairs(const Metadata& pairs);

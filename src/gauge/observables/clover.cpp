@@ -64,12 +64,13 @@ struct CloverTerms {
 template <class Real, class Space>
 Clover clover(const Space& exec, const Links<Real, Space>& links) {
   constexpr const char* function = "lamina::gauge::clover";
-  detail::check_links(function, links);
-  auto& field = links.field();
-  const auto sums = detail::sum_over_sites<detail::Lanes<Real, Space>>(
-      function, exec, field.block,
-      detail::CloverTerms<Real, Space>{field.block, field.reader_with_halo(exec, 1)},
-      links.lattice().communicator());
+  const auto sums = detail::observe(
+      function, exec, links, [&](auto& field, auto& /*shared*/) { field.prepare_halo(exec, 1); },
+      [&](auto& field) {
+        return detail::sum_over_sites<detail::Lanes<Real, Space>>(
+            function, exec, field.block,
+            detail::CloverTerms<Real, Space>{field.block, field.reader_with_halo(exec, 1)});
+      });
   return {sums[0] / 8 / static_cast<double>(links.lattice().volume()),
           sums[1] / 8 / (two_pi<double> * two_pi<double>)};
 }

@@ -6,6 +6,7 @@
 #include "gauge/checks.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
+#include "gauge/observables/local_sums.hpp"
 #include "gauge/observables/site_sum.hpp"
 
 namespace lamina::gauge {
@@ -38,28 +39,51 @@ struct KineticEnergies {
   }
 };
 
+template <class Real, class Space>
+double local_link_trace(const Space& exec, const LinkField<Real, Space>& links) {
+  return sum_over_sites<Lanes<Real, Space>>("lamina::gauge::link_trace", exec, links.block,
+                                            LinkTraces<Real, Space>{links.reader()})[0];
+}
+
+template <class Real, class Space>
+double local_kinetic_energy(const Space& exec, const MomentumField<Real, Space>& momenta) {
+  return sum_over_sites<Lanes<Real, Space>>("lamina::gauge::kinetic_energy", exec,
+                                            Block(momenta.lattice),
+                                            KineticEnergies<Real, Space>{momenta.access()})[0];
+}
+
 }  // namespace detail
 
 template <class Real, class Space>
 double link_trace(const Space& exec, const Links<Real, Space>& links) {
   constexpr const char* function = "lamina::gauge::link_trace";
-  detail::check_links(function, links);
-  const auto sums = detail::sum_over_sites<detail::Lanes<Real, Space>>(
-      function, exec, links.field().block, detail::LinkTraces<Real, Space>{links.field().reader()},
-      links.lattice().communicator());
+  const auto sums = detail::observe(
+      function, exec, links, [](auto& /*field*/, auto& /*shared*/) {},
+      [&](auto& field) {
+        return detail::SumPair{detail::local_link_trace(exec, field), 0};
+      });
   return sums[0] / static_cast<double>(12 * links.lattice().volume());
 }
 
 template <class Real, class Space>
 double kinetic_energy(const Space& exec, const Momenta<Real, Space>& momenta) {
-  return detail::sum_over_sites<detail::Lanes<Real, Space>>(
-      "lamina::gauge::kinetic_energy", exec, detail::Block(momenta.lattice()),
-      detail::KineticEnergies<Real, Space>{detail::MomentumAccess<Real, Space>(momenta)},
-      momenta.lattice().communicator())[0];
+  constexpr const char* function = "lamina::gauge::kinetic_energy";
+  const Communicator& ranks = detail::ranks_of(momenta);
+  detail::agree(ranks, function, [&] {
+    detail::Internals::of(momenta).require_present();
+    detail::Workspace<Space>::prepare(exec);
+  });
+  const double energy = ranks.sum(detail::local_kinetic_energy(exec, detail::field_of(momenta)));
+  detail::require(detail::is_finite(energy), function, "the sum", energy,
+                  "the momenta are not finite, or too large");
+  return energy;
 }
 
-#define LAMINA_INSTANCE(Real, Space)                                   \
-  template double link_trace(const Space&, const Links<Real, Space>&); \
+#define LAMINA_INSTANCE(Real, Space)                                                             \
+  template double link_trace(const Space&, const Links<Real, Space>&);                           \
+  template double detail::local_kinetic_energy(const Space&,                                     \
+                                               const detail::MomentumField<Real, Space>&);       \
+  template double detail::local_link_trace(const Space&, const detail::LinkField<Real, Space>&); \
   template double kinetic_energy(const Space&, const Momenta<Real, Space>&);
 LAMINA_GAUGE_INSTANCES
 #undef LAMINA_INSTANCE

@@ -11,6 +11,7 @@
 #include "gauge/checks.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"
+#include "gauge/observables/local_sums.hpp"
 #include "gauge/observables/site_sum.hpp"
 #include "gauge/steps.hpp"
 
@@ -82,10 +83,7 @@ struct PlaquetteDeficits {
   Kokkos::Array<SumPair, 12> weights{};
 
   bool try_to_add(const Steps& loop, const SumPair& weight) {
-    // A closed loop that starts a, b, −a ends with −b.
-    if (loop.size() != 4 || axis_of(loop[0]) == axis_of(loop[1]) || loop[2] != opposite(loop[0])) {
-      return false;
-    }
+    if (!is_plaquette(loop)) return false;
     const auto [mu, nu] = std::minmax({axis_of(loop[0]), axis_of(loop[1])});
     weights[4 * mu + nu] = plus(weights[4 * mu + nu], weight);
     return true;
@@ -116,41 +114,33 @@ struct PlaquetteDeficits {
   }
 };
 
-/// How far from its first site a loop reads links.
-inline int reach_of(const Loop& loop) {
-  Displacement position{};
-  int reach = 1;
-  for (const int step : loop.steps) {
-    advance(position, step);
-    reach = std::max(reach, std::abs(position[axis_of(step)]));
-  }
-  return reach;
+inline int halo_depth_of(std::span<const Loop> loops) {
+  int depth = 1;
+  for (const Loop& loop : loops) depth = std::max(depth, std::ranges::max(reach_of(loop.steps)));
+  return depth;
 }
 
-inline int spatial_links_of(const Loop& loop) {
-  return static_cast<int>(
-      std::ranges::count_if(loop.steps, [](int step) { return axis_of(step) != 3; }));
+template <class Real, class Space>
+void prepare_loop_sums(const Space& exec, LinkField<Real, Space>& links,
+                       std::span<const Loop> loops) {
+  links.prepare_halo(exec, halo_depth_of(loops));
+  Workspace<Space>::prepare(exec);
 }
 
-/// Σ_sites Σ_loops weigh(loop) · (1 − Re Tr W / 3), for a pair of weights.
+/// Σ_sites Σ_loops weigh(loop) · (1 − Re Tr W / 3) on this rank, for a pair of weights.
 template <class Real, class Space, class Weigh>
-SumPair loop_deficits(const char* label, const Space& exec, const Links<Real, Space>& links,
+SumPair loop_deficits(const char* label, const Space& exec, LinkField<Real, Space>& field,
                       std::span<const Loop> loops, const Weigh& weigh) {
-  int reach = 1;
-  for (const Loop& loop : loops) reach = std::max(reach, reach_of(loop));
-  check_links(label, links);
-  auto& field = links.field();
-  const auto reader = field.reader_with_halo(exec, reach);
+  const auto reader = field.reader_with_halo(exec, halo_depth_of(loops));
   SumPair total{};
   const auto add = [&](const auto& term) {
-    total = plus(total, sum_over_sites<Lanes<Real, Space>>(label, exec, field.block, term,
-                                                           links.lattice().communicator()));
+    total = plus(total, sum_over_sites<Lanes<Real, Space>>(label, exec, field.block, term));
   };
   PlaquetteDeficits<Real, Space> squares{field.block, reader};
   bool has_squares = false;
   LoopBatch others;
   const auto add_others = [&] {
-    if (field.is_unitary) {
+    if (field.is_unitary()) {
       add(LoopDeficits<Real, Space, 2>{field.block, reader, others});
     } else {
       add(LoopDeficits<Real, Space, 3>{field.block, reader, others});
@@ -158,7 +148,7 @@ SumPair loop_deficits(const char* label, const Space& exec, const Links<Real, Sp
     others = {};
   };
   for (const Loop& loop : loops) {
-    if (field.is_unitary && squares.try_to_add(loop.steps, weigh(loop))) {
+    if (field.is_unitary() && squares.try_to_add(loop.steps, weigh(loop))) {
       has_squares = true;
     } else if (!loop.steps.empty() && !others.try_to_add(loop.steps, weigh(loop))) {
       add_others();
@@ -170,26 +160,50 @@ SumPair loop_deficits(const char* label, const Space& exec, const Links<Real, Sp
   return {total[0] / 3, total[1] / 3};
 }
 
+template <class Real, class Space>
+double local_action(const Space& exec, LinkField<Real, Space>& links, const Action& action) {
+  const auto weigh = [&](const Loop& loop) {
+    return SumPair{loop.coefficient *
+                       std::pow(links.anisotropy, anisotropy_power(loop.steps, Weighing::action)),
+                   0};
+  };
+  return loop_deficits("lamina::gauge::action_value", exec, links, action.loops(), weigh)[0];
+}
+
+template <class Real, class Space>
+SumPair local_plaquette_deficits(const Space& exec, LinkField<Real, Space>& links) {
+  static const Action planes = wilson();
+  return loop_deficits(
+      "lamina::gauge::plaquettes", exec, links, planes.loops(), [](const Loop& loop) {
+        return std::ranges::all_of(loop.steps, is_spatial) ? SumPair{1, 0} : SumPair{0, 1};
+      });
+}
+
 }  // namespace detail
 
 template <class Real, class Space>
 Plaquettes plaquettes(const Space& exec, const Links<Real, Space>& links) {
-  static const Action planes = wilson();
-  const auto sums = detail::loop_deficits(
-      "lamina::gauge::plaquettes", exec, links, planes.loops(), [](const Loop& loop) {
-        return detail::spatial_links_of(loop) == 4 ? detail::SumPair{1, 0} : detail::SumPair{0, 1};
-      });
+  const auto sums = detail::observe(
+      "lamina::gauge::plaquettes", exec, links,
+      [&](auto& field, auto& /*shared*/) { detail::prepare_loop_sums(exec, field); },
+      [&](auto& field) { return detail::local_plaquette_deficits(exec, field); });
   const auto count = static_cast<double>(3 * links.lattice().volume());
   return {1 - sums[0] / count, 1 - sums[1] / count};
 }
 
 template <class Real, class Space>
 double rectangle(const Space& exec, const Links<Real, Space>& links) {
+  constexpr const char* function = "lamina::gauge::rectangle";
   static const Action rectangles = improved_action(0, 1);
-  const auto sums = detail::loop_deficits("lamina::gauge::rectangle", exec, links,
-                                          rectangles.loops(), [](const Loop& /*loop*/) {
-                                            return detail::SumPair{1, 0};
-                                          });
+  const auto unweighed = [](const Loop& /*loop*/) { return detail::SumPair{1, 0}; };
+  const auto sums = detail::observe(
+      function, exec, links,
+      [&](auto& field, auto& /*shared*/) {
+        detail::prepare_loop_sums(exec, field, rectangles.loops());
+      },
+      [&](auto& field) {
+        return detail::loop_deficits(function, exec, field, rectangles.loops(), unweighed);
+      });
   return 1 - sums[0] / static_cast<double>(12 * links.lattice().volume());
 }
 
@@ -197,25 +211,28 @@ template <class Real, class Space>
 double action_value(const Space& exec, const Links<Real, Space>& links, const Action& action,
                     double beta) {
   constexpr const char* function = "lamina::gauge::action_value";
-  const Communicator& ranks = links.lattice().communicator();
-  ranks.agree(
-      [&] { detail::require(std::isfinite(beta), function, "beta", beta, "must be finite"); });
-  detail::Digest loops;
-  for (const Loop& loop : action.loops()) loops.add(loop.steps).add(loop.coefficient);
-  require_same(ranks, function, detail::Setting{"action", loops}, detail::Setting{"beta", beta});
-  const auto weigh = [&](const Loop& loop) {
-    const double factor = std::pow(links.anisotropy(), -detail::spatial_links_of(loop));
-    return detail::SumPair{loop.coefficient * factor, 0};
+  const auto check = [&](auto& field, detail::SharedArguments& shared) {
+    detail::require(std::isfinite(beta), function, "beta", beta, "must be finite");
+    detail::prepare_loop_sums(exec, field, action.loops());
+    shared.add_digest("action", [&](detail::Digest& digest) {
+      for (const Loop& loop : action.loops()) digest.add(loop.steps).add(loop.coefficient);
+    });
+    shared.add("beta", beta);
   };
-  double of_unit_links = 0;
-  for (const Loop& loop : action.loops()) of_unit_links += loop.coefficient - weigh(loop)[0];
-  return beta * (detail::loop_deficits(function, exec, links, action.loops(), weigh)[0] +
-                 of_unit_links * static_cast<double>(links.lattice().volume()));
+  return beta * detail::observe(function, exec, links, check, [&](auto& field) {
+           return detail::SumPair{detail::local_action(exec, field, action), 0};
+         })[0];
 }
 
-#define LAMINA_INSTANCE(Real, Space)                                       \
-  template Plaquettes plaquettes(const Space&, const Links<Real, Space>&); \
-  template double rectangle(const Space&, const Links<Real, Space>&);      \
+#define LAMINA_INSTANCE(Real, Space)                                                          \
+  template Plaquettes plaquettes(const Space&, const Links<Real, Space>&);                    \
+  template void detail::prepare_loop_sums(const Space&, detail::LinkField<Real, Space>&,      \
+                                          std::span<const Loop>);                             \
+  template double detail::local_action(const Space&, detail::LinkField<Real, Space>&,         \
+                                       const Action&);                                        \
+  template detail::SumPair detail::local_plaquette_deficits(const Space&,                     \
+                                                            detail::LinkField<Real, Space>&); \
+  template double rectangle(const Space&, const Links<Real, Space>&);                         \
   template double action_value(const Space&, const Links<Real, Space>&, const Action&, double);
 LAMINA_GAUGE_INSTANCES
 #undef LAMINA_INSTANCE

@@ -1,4 +1,5 @@
 #include <array>
+#include <optional>
 
 #include <lamina/gauge/observables.hpp>
 
@@ -52,12 +53,15 @@ struct StoreLines {
   KOKKOS_FUNCTION void operator()(Index line) const { products[line] = lines.product(line); }
 };
 
+inline Index line_bytes(const Block& block, int axis) {
+  return block.volume() / block.extent[axis] * static_cast<Index>(sizeof(Matrix<double>));
+}
+
 /// The products travel down the axis, each rank putting its own part in front.
 template <class Real, class Space>
 SumPair traces_across_ranks(const char* label, const Space& exec, Lines<Real, Space> lines,
-                            const Decomposition<4>& ranks) {
-  const Index bytes = lines.slice.volume() * static_cast<Index>(sizeof(Matrix<double>));
-  Exchange<Space> exchange(label, exec, ranks.communicator(), bytes, bytes);
+                            const Decomposition<4>& ranks, Exchange<Space>& exchange) {
+  const Index bytes = line_bytes(lines.slice, lines.axis);
   const int place = ranks.place()[lines.axis];
   if (place + 1 < ranks.grid()[lines.axis]) {
     exchange.start(exec, {}, std::array{Transfer{ranks.neighbour(lines.axis, 1), 0, 0, bytes}});
@@ -78,19 +82,23 @@ template <class Real, class Space>
 Kokkos::complex<double> polyakov_loop(const Space& exec, const Links<Real, Space>& links,
                                       int axis) {
   constexpr const char* function = "lamina::gauge::polyakov_loop";
-  const Lattice& lattice = links.lattice();
-  detail::check_links(function, links, lattice, [&] {
+  std::optional<detail::Exchange<Space>> exchange;
+  const auto check = [&](auto& field, detail::SharedArguments& shared) {
     detail::require(axis >= 0 && axis < 4, function, "axis", axis, "must be 0, 1, 2 or 3");
+    shared.add("axis", axis);
+    if (field.lattice.decomposition().grid()[axis] == 1) return;
+    const Index bytes = detail::line_bytes(field.block, axis);
+    exchange.emplace(function, exec, field.lattice.communicator(), bytes, bytes);
+  };
+  const auto sums = detail::observe(function, exec, links, check, [&](auto& field) {
+    detail::Lines<Real, Space> lines{field.block, field.reader(), axis, field.block.extent[axis],
+                                     nullptr};
+    lines.slice.extent[axis] = 1;
+    return exchange ? detail::traces_across_ranks(function, exec, lines,
+                                                  field.lattice.decomposition(), *exchange)
+                    : detail::ordered_sum(function, exec, lines.slice.volume(), lines);
   });
-  require_same(lattice.communicator(), function, detail::Setting{"axis", axis});
-  detail::Lines<Real, Space> lines{links.field().block, links.field().reader(), axis,
-                                   lattice.local_extents()[axis], nullptr};
-  lines.slice.extent[axis] = 1;
-  detail::SumPair sums =
-      lattice.decomposition().grid()[axis] == 1
-          ? detail::ordered_sum(function, exec, lines.slice.volume(), lines)
-          : detail::traces_across_ranks(function, exec, lines, lattice.decomposition());
-  lattice.communicator().sum(std::span(sums.data(), sums.size()));
+  const Lattice& lattice = links.lattice();
   const double count = 3 * static_cast<double>(lattice.volume()) / lattice.extents()[axis];
   return {sums[0] / count, sums[1] / count};
 }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "gauge/access.hpp"
+#include "gauge/checks.hpp"
 #include "reduce/ordered_sum.hpp"
 
 namespace lamina::gauge::detail {
@@ -50,13 +50,26 @@ struct SumOfLanes {
   }
 };
 
-/// The sums of term(site), a TermPair<V>, over the sites of `block` and then over the ranks.
+/// The sums of term(site), a TermPair<V>, over the sites of this rank's block.
 template <class V, class Space, class Term>
 SumPair sum_over_sites(const std::string& label, const Space& exec, const Block& block,
-                       const Term& term, const Communicator& communicator) {
-  SumPair sums =
-      ordered_sum(label, exec, block.packs(width_v<V>), SumOfLanes<V, Term>{block, term});
-  communicator.sum(std::span(sums.data(), sums.size()));
+                       const Term& term) {
+  return ordered_sum(label, exec, block.packs(width_v<V>), SumOfLanes<V, Term>{block, term});
+}
+
+/// The public form of an observable. check(field, shared) runs among the call's checks, and
+/// measure(field) gives this rank's sums.
+template <class Real, class Space, class Check, class Measure>
+SumPair observe(const char* function, const Space& exec, const Links<Real, Space>& links,
+                const Check& check, const Measure& measure) {
+  agree(ranks_of(links), function, [&](SharedArguments& shared) {
+    check(usable_links(function, links), shared);
+    Workspace<Space>::prepare(exec);
+  });
+  SumPair sums = measure(field_of(links));
+  field_of(links).sum_and_require_sound(function, std::span(sums.data(), sums.size()));
+  require(is_finite(sums[0]) && is_finite(sums[1]), function, "the sum", sums,
+          "the links are not finite, or too large");
   return sums;
 }
 

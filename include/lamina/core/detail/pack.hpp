@@ -4,6 +4,11 @@
 #include <type_traits>
 #include <utility>
 
+// These compile each kernel for the device too, where there are no vector types or CPU intrinsics.
+#if defined(__CUDACC__) || defined(__HIPCC__) || defined(SYCL_LANGUAGE_VERSION)
+#define LAMINA_DEVICE_COMPILER
+#endif
+
 // Element mathematics is templated on a value type V: a scalar for one GPU thread, or a Pack that
 // holds one element in each CPU lane. Arithmetic, comparisons and ?: work on both, and a scalar
 // of type Lane<V> mixes with either.
@@ -83,20 +88,6 @@ KOKKOS_FORCEINLINE_FUNCTION void store_pack(Lane<V>* to, const V& pack) {
     *to = pack;
   } else {
     __builtin_memcpy(to, &pack, sizeof(V));
-  }
-}
-
-/// Converts each lane; To and From have the same width.
-template <class To, class From>
-KOKKOS_FORCEINLINE_FUNCTION To convert_pack(const From& pack) {
-  if constexpr (width_v<From> == 1) {
-    return static_cast<To>(pack);
-  } else {
-#ifndef __CUDACC__
-    return __builtin_convertvector(pack, To);
-#else
-    static_assert(width_v<From> == 1, "nvcc builds use no packs");
-#endif
   }
 }
 

@@ -29,11 +29,16 @@ struct Strided {
 
   template <class... Indices>
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(Indices... indices) const {
+    return *address(indices...);
+  }
+
+  template <class... Indices>
+  KOKKOS_FORCEINLINE_FUNCTION T* address(Indices... indices) const {
     static_assert(sizeof...(Indices) == Rank);
     Index position = 0;
     [[maybe_unused]] int axis = 0;
     ((position += step(axis++, static_cast<Index>(indices))), ...);
-    return data[position];
+    return data + position;
   }
 
   KOKKOS_FUNCTION Strided<const T, Rank> as_const() const { return {data, extent, stride}; }

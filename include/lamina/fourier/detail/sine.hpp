@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <lamina/core/detail/ieee.hpp>
 #include <lamina/core/detail/pack.hpp>
 
 namespace lamina::fourier::detail {
@@ -30,9 +31,11 @@ struct SteppedAngle {
   using Bits = Pack<std::conditional_t<is_float, std::uint32_t, std::uint64_t>, width_v<V>>;
 
   KOKKOS_FORCEINLINE_FUNCTION explicit SteppedAngle(V turns) {
-    const V shifted = turns * Real{Steps} + rounding_shift<Real>;
-    const V whole = shifted - rounding_shift<Real>;
-    rest = turns - whole * (Real{1} / Steps);
+    LAMINA_KEEP_GROUPING
+    turns = rounded_here(turns);
+    const V shifted = rounded_here<V>(turns * Real{Steps} + rounding_shift<Real>);
+    const V whole = rounded_here<V>(shifted - rounding_shift<Real>);
+    rest = rounded_here<V>(turns - whole * (Real{1} / Steps));
     steps = Kokkos::bit_cast<Bits>(shifted);
   }
 
@@ -105,8 +108,10 @@ class HardwareAngle {
 
  public:
   KOKKOS_FORCEINLINE_FUNCTION explicit HardwareAngle(float turns) {
+    LAMINA_KEEP_GROUPING
     constexpr float shift = rounding_shift<float>;
-    radians_ = fmaf(turns, turn, fmaf(turns + shift, -turn, turn * shift));
+    const float shifted = rounded_here(rounded_here(turns) + shift);
+    radians_ = fmaf(turns, turn, rounded_here(fmaf(shifted, -turn, turn * shift)));
   }
   KOKKOS_FORCEINLINE_FUNCTION float sin() const { return __sinf(radians_); }
   KOKKOS_FORCEINLINE_FUNCTION float cos() const { return __cosf(radians_); }

@@ -1,0 +1,23 @@
+// Teams as Kokkos runs them. The tests' simulated device has a twin of this file.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <string>
+
+#include "core/policies.hpp"
+
+namespace lamina::detail {
+
+template <class Space>
+using Team = typename Kokkos::TeamPolicy<Space>::member_type;
+
+template <class Bounds, Cache TheCache, class Space, class Body>
+void launch_teams(const std::string& label, const Space& exec, const TeamShape& shape,
+                  const Body& body) {
+  auto policy = with_cache<TheCache>(light_weight(
+      Kokkos::TeamPolicy<Space, Bounds>(exec, static_cast<int>(shape.teams), shape.threads)));
+  policy.set_scratch_size(0, Kokkos::PerTeam(shape.scratch_bytes));
+  Kokkos::parallel_for(label, policy, body);
+}
+
+}  // namespace lamina::detail

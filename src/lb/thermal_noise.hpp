@@ -1,0 +1,169 @@
+// The random numbers of a thermal fluid. They are keyed on the seed, the step and a node's place
+// in the whole grid, so a read-out can draw those of the step to come.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include <lamina/lb/noise.hpp>
+
+#include "core/random.hpp"
+#include "lb/solver.hpp"
+
+namespace lamina::lb::detail {
+
+/// For a fluid with kT = 0.
+struct NoNoise {
+  static constexpr bool is_thermal = false;
+
+  template <class... Arguments>
+  KOKKOS_FORCEINLINE_FUNCTION void add_resampling_noise(const Arguments&... /*unused*/) const {}
+  template <class... Arguments>
+  KOKKOS_FORCEINLINE_FUNCTION void add_kicks(const Arguments&... /*unused*/) const {}
+};
+
+template <class Real>
+class ThermalNoise {
+ public:
+  static constexpr bool is_thermal = true;
+
+  template <class Space>
+  explicit ThermalNoise(const Solver<Real, Space>& solver)
+      : is_on_(solver.parameters.kT > 0),
+        seed_(solver.state.seed),
+        step_(solver.state.step),
+        flow_(solver.geometry.flow) {
+    const Geometry& geometry = solver.geometry;
+    stride_ = {1, geometry.size[0], geometry.size[0] * geometry.size[1]};
+    for (int a = 0; a < 3; ++a) first_node_ += geometry.block.origin[a] * stride_[a];
+    flow_start_ = geometry.block.origin[flow_];
+    flow_period_ = geometry.size[flow_];
+
+    const double deviation = std::sqrt((0x1p32 - 1) / 12);  // of a uniform number of 16 bits
+    for (int k = 0; k < noisy_modes; ++k) {
+      kick_amplitude_[k] = static_cast<Real>(solver.noise_amplitude[k] / deviation);
+    }
+    const double fraction = solver.state.offset - std::floor(solver.state.offset);
+    const double variance =
+        3 * solver.parameters.kT * solver.state.density * fraction * (1 - fraction);
+    const auto amplitude = [&](int i) {
+      return static_cast<Real>(solver.mass_unit * std::sqrt(variance * weight<double>(i)) /
+                               deviation);
+    };
+    straight_amplitude_ = amplitude(1);
+    diagonal_amplitude_ = amplitude(directions - 1);
+    if (variance > 0) resampled_row_ = geometry.plane_rows();
+  }
+
+  /// Resampling diffuses what comes through the shear plane along the flow, and so needs a noise of
+  /// its own: a random flux between neighbours, which conserves mass and momentum.
+  template <class Run, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add_resampling_noise(const Run& run, int y, int z,
+                                                        Populations<Value>& f) const {
+    LAMINA_UNROLL
+    for (int side = 0; side < 2; ++side) {
+      if (y != resampled_row_[side]) continue;
+      const Index first = node(run.x, y, z);
+      const Index flow_stride = flow_ == 0 ? stride_[0] : stride_[2];
+      const auto here =
+          draw<Run, crossing>(kick_draws + side, [&](int lane) { return first + lane; });
+      const auto behind = draw<Run, crossing>(kick_draws + side, [&](int lane) {
+        const bool wraps = flow_start_ + (flow_ == 0 ? run.x + lane : z) == 0;
+        return first + lane + (wraps ? flow_period_ - 1 : -1) * flow_stride;
+      });
+      int k = 0;
+      LAMINA_UNROLL
+      for (int i = 0; i < directions; ++i) {
+        if (!enters(i, 1, side)) continue;
+        const bool is_straight = lattice_velocity(i, 0) == 0 && lattice_velocity(i, 2) == 0;
+        f[i] += (is_straight ? straight_amplitude_ : diagonal_amplitude_) * (here[k] - behind[k]);
+        ++k;
+      }
+    }
+  }
+
+  /// The noise of the collision.
+  template <class Run, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add_kicks(const Run& run, int y, int z, const Value& density,
+                                             Populations<Value>& f) const {
+    const Index first = node(run.x, y, z);
+    NoisyModes<Value> kicks = draw<Run, noisy_modes>(0, [&](int lane) { return first + lane; });
+    LAMINA_UNROLL
+    for (int k = 0; k < noisy_modes; ++k) kicks[k] = kick_amplitude_[k] * kicks[k];
+    Value root = density;
+    for (int lane = 0; lane < Run::width; ++lane) {
+      set_lane(root, lane, Kokkos::sqrt(get_lane(density, lane)));
+    }
+    add_noise<Real>(f, root, kicks);
+  }
+
+  /// The momentum that crosses a link is the mean of the stress before and after the collision, so
+  /// half of the coming kicks belongs to it. It adds nothing if kT = 0.
+  template <class Run, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add_random_stress(const Run& run, int y, int z,
+                                                     const Value& density,
+                                                     Tensor<Value>& stress) const {
+    if (!is_on_) return;
+    Populations<Value> kicks{};
+    add_kicks(run, y, z, density, kicks);
+    LAMINA_UNROLL
+    for (int entry = 0; entry < 9; ++entry) {
+      auto flux = empty_sum<Value>();
+      LAMINA_UNROLL
+      for (int i = 1; i < directions; ++i) {
+        add_multiple<Real>(flux, lattice_velocity(i, entry / 3) * lattice_velocity(i, entry % 3),
+                           kicks[i]);
+      }
+      stress[entry / 3][entry % 3] -= Real(0.5) * flux;
+    }
+  }
+
+ private:
+  static constexpr int numbers_per_draw = 8;
+  static constexpr int kick_draws = ceil_div(noisy_modes, numbers_per_draw);
+
+  KOKKOS_FORCEINLINE_FUNCTION Index node(int x, int y, int z) const {
+    return first_node_ + x + y * stride_[1] + z * stride_[2];
+  }
+
+  /// Uniform numbers of 16 bits and mean 0, for the node that node_of(lane) gives each lane.
+  template <class Run, int Count, class NodeOf>
+  KOKKOS_FORCEINLINE_FUNCTION auto draw(int first_draw, const NodeOf& node_of) const {
+    constexpr int draws = (Count + numbers_per_draw - 1) / numbers_per_draw;
+    std::uint32_t words[4 * draws][Run::width];
+    for (int lane = 0; lane < Run::width; ++lane) {
+      LAMINA_UNROLL
+      for (int d = 0; d < draws; ++d) {
+        const auto bits = random_bits(seed_, step_, node_of(lane), first_draw + d);
+        LAMINA_UNROLL
+        for (int k = 0; k < 4; ++k) words[4 * d + k][lane] = bits[k];
+      }
+    }
+    Kokkos::Array<typename Run::Value, Count> numbers{};
+    LAMINA_UNROLL
+    for (int k = 0; k < Count; ++k) {
+      for (int lane = 0; lane < Run::width; ++lane) {
+        const auto number = static_cast<int>(words[k / 2][lane] >> (k % 2 * 16) & 0xFFFFU);
+        set_lane(numbers[k], lane, static_cast<Real>(number));
+      }
+      numbers[k] = numbers[k] - Real(32767.5);
+    }
+    return numbers;
+  }
+
+  bool is_on_;
+  std::uint64_t seed_;
+  std::uint64_t step_;
+  int flow_;
+  /// Of the numbers that nodes have in the whole grid.
+  Kokkos::Array<Index, 3> stride_{};
+  Index first_node_ = 0;
+  Index flow_start_ = 0;
+  Index flow_period_ = 0;
+  NoisyModes<Real> kick_amplitude_{};
+  Real straight_amplitude_ = 0;
+  Real diagonal_amplitude_ = 0;
+  Kokkos::Array<int, 2> resampled_row_{-1, -1};
+};
+
+}  // namespace lamina::lb::detail
