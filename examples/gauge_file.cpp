@@ -8,6 +8,7 @@
 
 #include <lamina/gauge.hpp>
 
+#include "gauge_format.hpp"
 #include "options.hpp"
 #include "support.hpp"
 
@@ -119,7 +120,8 @@ int main(int argc, char** argv) {
         gauge::Links<float> sample(
             Exec(), gauge::Lattice(size.empty() ? gauge::Extents{4, 4, 4, 4} : extents, world));
         gauge::hot_start(Exec(), sample, /*seed=*/1);
-        gauge::write(Exec(), path, sample);
+        gauge::write(Exec(), path, sample,
+                     {example::format_named_by(path).value_or(gauge::Format::nersc)});
       }
       try {
         all_agree = check_file(path, extents, world) && all_agree;

@@ -51,8 +51,7 @@ void describe(CLI::App& app, Options& options) {
   app.add_option("--reports", options.reports, "How often to report")->check(example::at_least(1));
   app.add_flag("--half", options.half, "Store the populations in 16 bits");
   app.add_option("--output", options.output, "Folder for profiles.csv and the VTK fields");
-  app.add_flag("--overwrite", options.overwrite,
-               "Remove an earlier run's results from that folder");
+  app.add_flag("--overwrite", options.overwrite, "Replace an earlier run's results in that folder");
 }
 
 /// The solution of the diffusion equation for an image that moves with speed * cos(frequency * t).
@@ -125,11 +124,12 @@ void simulate(const lamina::Communicator& world, const Options& options) {
        .kT = options.kT,
        .storage = options.half ? lb::Storage::half : lb::Storage::full},
       world);
-  const bool writes = !options.output.empty();
+
   const bool is_root = world.rank() == 0;
-  if (writes) {
-    example::prepare_folder(options.output, R"(profiles\.csv|fields_\d+(_rank\d+)?\.p?vti)",
-                            options.overwrite, world);
+  std::optional<example::OutputFolder> output;
+  if (!options.output.empty()) {
+    output.emplace(options.output, R"(profiles\.csv|fields_\d+(_rank\d+)?\.p?vti)",
+                   options.overwrite, world);
   }
 
   std::ostringstream table;
@@ -152,9 +152,9 @@ void simulate(const lamina::Communicator& world, const Options& options) {
           step.c_str(), fluid.state().offset, stress, error, rate / 1e6);
       std::fflush(stdout);
     }
-    if (!writes) continue;
-    write_vtk(world, options.output, "fields_" + step, fluid.size(), fluid.block(),
-              read_fields(exec, fluid));
+    if (!output) continue;
+    const std::vector<CellData> fields = read_fields(exec, fluid);
+    write_vtk(world, output->cleared(), "fields_" + step, fluid.size(), fluid.block(), fields);
     world.agree([&] {
       if (is_root) example::write_file(options.output / "profiles.csv", table.str());
     });

@@ -3,6 +3,7 @@
 //     hmc --action wilson --beta 6 --size 16 --trajectories 2000 --save chain.nersc
 //     hmc --resume chain.nersc --trajectories 2000 --save chain.nersc
 
+#include <algorithm>
 #include <cinttypes>
 #include <cstdio>
 #include <filesystem>
@@ -10,6 +11,7 @@
 
 #include <lamina/gauge.hpp>
 
+#include "interruption.hpp"
 #include "settings.hpp"
 #include "statistics.hpp"
 #include "support.hpp"
@@ -55,23 +57,48 @@ struct Measurements {
   }
 };
 
+/// Links with ξ ≠ 1 once had another action, so their chain would change its weight unnoticed.
+void refuse_changed_action(const example::Settings& settings, double anisotropy) {
+  if (!settings.chain.has_former_anisotropy_rule || anisotropy == 1 || settings.change_action)
+    return;
+  throw std::runtime_error(
+      settings.resume +
+      " is an anisotropic chain of Lamina 0.1, whose action differs: it weighed each spatial link "
+      "by 1/xi, "
+      "where loops now weigh 1/xi in space and xi in time. Begin a new chain from it with --start, "
+      "or go on with the new action with --change-action");
+}
+
+/// What the ranks must decide alike after a trajectory.
+struct Moment {
+  double seconds;
+  int stop_signal;
+};
+
+Moment agree_on_moment(const Kokkos::Timer& timer, const lamina::Communicator& world) {
+  const auto all = world.gather(Moment{timer.seconds(), example::stop_signal});
+  return {all.front().seconds, std::ranges::max(all, {}, &Moment::stop_signal).stop_signal};
+}
+
+/// Returns the exit status.
 template <class Real>
-void run_chain(const example::Settings& settings, const lamina::Communicator& world) {
+int run_chain(const example::Settings& settings, const lamina::Communicator& world) {
   const Exec exec;
   const bool prints = world.rank() == 0;
   example::Chain chain = settings.chain;
   auto links = first_links<Real>(exec, settings, world);
+  refuse_changed_action(settings, links.anisotropy());
   const auto integrator =
       chain.integrator == "omelyan" ? gauge::Integrator::omelyan : gauge::Integrator::leapfrog;
   gauge::Hmc<Real> hmc(exec, links.lattice(), chain.gauge_action(),
                        {chain.beta, chain.seed, chain.length, chain.steps, integrator});
   const auto save = [&] {
     if (settings.save.empty()) return;
-    const auto format = settings.format == "ildg" ? gauge::Format::ildg : gauge::Format::nersc;
-    gauge::write(exec, settings.save, links, {.format = format}, chain.metadata());
+    gauge::write(exec, settings.save, links, {settings.format.value_or(gauge::Format::nersc)},
+                 chain.metadata());
   };
-  save();  // a path that cannot be written fails now, not after the run
 
+  example::catch_stop_signals();
   const auto [x, y, z, t] = links.lattice().extents();
   if (prints)
     std::printf("%dx%dx%dx%d on %s: %s\n", x, y, z, t, Exec::name(), chain.options().c_str());
@@ -80,8 +107,11 @@ void run_chain(const example::Settings& settings, const lamina::Communicator& wo
   Measurements measured;
   const Kokkos::Timer timer;
   double next_report = 0;
-  double next_save = settings.save_interval;
-  while (chain.next < end) {
+  // The first save follows the first trajectory: a bad path fails early, and a run that cannot
+  // start replaces nothing.
+  double next_save = 0;
+  Moment now{};
+  while (chain.next < end && now.stop_signal == 0) {
     const std::int64_t number = chain.next++;
     const auto accept =
         number < chain.thermalize / 2 ? gauge::Accept::always : gauge::Accept::metropolis;
@@ -92,21 +122,32 @@ void run_chain(const example::Settings& settings, const lamina::Communicator& wo
       measured.boltzmann_factors.push_back(std::exp(-result.delta_h));
       measured.accepted += result.accepted ? 1 : 0;
     }
-    const double now = world.gather(timer.seconds()).front();  // all ranks save together
-    if (prints && (now >= next_report || chain.next == end)) {
+    now = agree_on_moment(timer, world);
+    const bool is_last = chain.next == end || now.stop_signal != 0;
+    if (now.seconds >= next_save && !is_last) {
+      save();
+      next_save = now.seconds + settings.save_interval;
+    }
+    if (prints && (now.seconds >= next_report || is_last)) {
       std::printf(
           "trajectory %" PRId64 " of %" PRId64 "  plaquette %.12f  dH %+.3e  %s  %.1f s%s\n",
           chain.next, end, plaquette, result.delta_h, result.accepted ? "accepted" : "rejected",
-          now, number < chain.thermalize ? "  (thermalizing)" : "");
+          now.seconds, number < chain.thermalize ? "  (thermalizing)" : "");
       std::fflush(stdout);
-      next_report = now + 2;
-    }
-    if (now >= next_save || chain.next == end) {
-      save();
-      next_save = now + settings.save_interval;
+      next_report = now.seconds + 2;
     }
   }
+  // The measurements first, so that a failed save does not cost them too.
   if (prints) measured.print();
+  std::fflush(stdout);
+  save();
+  if (chain.next == end) return EXIT_SUCCESS;
+  if (prints) {
+    std::printf("stopped by signal %d after trajectory %" PRId64 "%s%s\n", now.stop_signal,
+                chain.next, settings.save.empty() ? "" : "; continue with --resume ",
+                settings.save.c_str());
+  }
+  return 128 + now.stop_signal;
 }
 
 /// Leaving out --resume must not cost a saved chain.
@@ -129,14 +170,9 @@ int main(int argc, char** argv) {
     if (!settings.resume.empty()) {
       const auto info = gauge::inspect(settings.resume, {}, world);
       settings.chain = example::Chain::saved_in(settings.resume, info.metadata);
-      if (settings.format.empty() && info.encoding.format == gauge::Format::ildg)
-        settings.format = "ildg";
+      if (!settings.format) settings.format = info.encoding.format;
     }
-    if (settings.chain.precision == "float") {
-      run_chain<float>(settings, world);
-    } else {
-      run_chain<double>(settings, world);
-    }
-    return EXIT_SUCCESS;
+    return settings.chain.precision == "float" ? run_chain<float>(settings, world)
+                                               : run_chain<double>(settings, world);
   });
 }

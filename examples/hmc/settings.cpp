@@ -1,9 +1,12 @@
 #include "settings.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <map>
 #include <stdexcept>
 
+#include "gauge_format.hpp"
 #include "options.hpp"
 
 namespace example {
@@ -41,33 +44,82 @@ std::vector<CLI::Option*> add_chain_options(CLI::App& app, Chain& chain) {
           ->check(at_least(0))};
 }
 
+/// The chain's options by name, in the order in which they are shown.
+std::vector<std::pair<std::string, std::string>> values_of(const Chain& chain) {
+  std::vector<std::pair<std::string, std::string>> values{
+      {"action", chain.action},
+      {"beta", exact(chain.beta)},
+      {"seed", std::to_string(chain.seed)},
+      {"integrator", chain.integrator},
+      {"length", exact(chain.length)},
+      {"steps", std::to_string(chain.steps)},
+      {"precision", chain.precision},
+      {"thermalize", std::to_string(chain.thermalize)}};
+  if (chain.u0 != 1) values.emplace_back("u0", exact(chain.u0));
+  return values;
+}
+
+/// Each option has a header line of its own, since some readers take no line of 128 characters.
+std::string key_of(std::string option) {
+  std::ranges::transform(option, option.begin(), [](unsigned char c) { return std::toupper(c); });
+  return "HMC_" + option;
+}
+
+/// Version 1 has no such key, and all options on the one line HMC_OPTIONS.
+constexpr const char* version_key = "HMC_VERSION";
+constexpr const char* version = "2";
+
+std::string saved_options(const gauge::Metadata& metadata) {
+  if (!metadata.contains(version_key)) return metadata.at("HMC_OPTIONS");
+  if (metadata.at(version_key) != version) throw std::runtime_error("a later hmc has saved it");
+  std::string options = metadata.contains(key_of("u0")) ? "--u0 " + metadata.at(key_of("u0")) : "";
+  for (const auto& [option, unused] : values_of({})) {
+    if (!metadata.contains(key_of(option)))
+      throw std::runtime_error(key_of(option) + " is missing");
+    options += " --" + option + " " + metadata.at(key_of(option));
+  }
+  return options;
+}
+
+std::optional<gauge::Format> format_to_save(const std::string& option, const std::string& path) {
+  if (!option.empty()) return option == "ildg" ? gauge::Format::ildg : gauge::Format::nersc;
+  const auto named = format_named_by(path);
+  if (named == gauge::Format::milc)
+    throw CLI::ValidationError("--save", "a MILC file has no room for a chain");
+  return named;
+}
+
 }  // namespace
 
 gauge::Action Chain::gauge_action() const { return actions.at(action)(u0); }
 
 std::string Chain::options() const {
-  return "--action " + action + (u0 == 1 ? "" : " --u0 " + exact(u0)) + " --beta " + exact(beta) +
-         " --seed " + std::to_string(seed) + " --integrator " + integrator + " --length " +
-         exact(length) + " --steps " + std::to_string(steps) + " --precision " + precision +
-         " --thermalize " + std::to_string(thermalize);
+  std::string text;
+  for (const auto& [option, value] : values_of(*this))
+    text.append(" --").append(option).append(" ").append(value);
+  return text.substr(1);
 }
 
 gauge::Metadata Chain::metadata() const {
-  return {{"HMC_OPTIONS", options()}, {"SEQUENCE_NUMBER", std::to_string(next)}};
+  gauge::Metadata metadata{{version_key, version}, {"SEQUENCE_NUMBER", std::to_string(next)}};
+  for (const auto& [option, value] : values_of(*this)) metadata[key_of(option)] = value;
+  return metadata;
 }
 
 Chain Chain::saved_in(const std::string& path, const gauge::Metadata& metadata) {
-  if (!metadata.contains("HMC_OPTIONS") || !metadata.contains("SEQUENCE_NUMBER")) {
+  if (!(metadata.contains(version_key) || metadata.contains("HMC_OPTIONS")) ||
+      !metadata.contains("SEQUENCE_NUMBER")) {
     throw std::runtime_error(path + " holds no chain to resume; --start begins a new one from it");
   }
   Chain chain;
+  chain.has_former_anisotropy_rule = !metadata.contains(version_key);
   CLI::App app;
   add_chain_options(app, chain);
   app.add_option("--next", chain.next)->check(at_least(0));
   try {
-    app.parse(metadata.at("HMC_OPTIONS") + " --next " + metadata.at("SEQUENCE_NUMBER"));
-  } catch (const CLI::ParseError& error) {
-    throw std::runtime_error(path + ": the saved chain is damaged: " + error.what());
+    app.parse(saved_options(metadata) + " --next " + metadata.at("SEQUENCE_NUMBER"));
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(path + ": the saved chain is damaged or unknown: " + error.what());
   }
   return chain;
 }
@@ -90,11 +142,16 @@ std::optional<int> parse(Settings& settings, int argc, char** argv,
   app.add_option("--trajectories", settings.trajectories, "Trajectories to measure in this run")
       ->check(at_least(0));
   app.add_option("--save", settings.save, "Save the chain in this file, on the way and at the end");
-  app.add_option("--format", settings.format, "By default nersc, or that of the resumed file")
+  std::string format;
+  app.add_option("--format", format, "By default that of the name, of the resumed file, or nersc")
       ->check(CLI::IsMember({"nersc", "ildg"}));
   app.add_option("--save-interval", settings.save_interval, "Seconds between saves");
   app.add_flag("--overwrite", settings.overwrite, "Let --save replace a file of another chain");
+  app.add_flag("--change-action", settings.change_action,
+               "Resume an anisotropic chain of Lamina 0.1, although its action differs")
+      ->needs(resume);
   app.callback([&] {
+    settings.format = format_to_save(format, settings.save);
     if (size.size() == 2 || size.size() == 3)
       throw CLI::ValidationError("--size", "give 1 or 4 extents");
     const std::string& action = settings.chain.action;

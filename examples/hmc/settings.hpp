@@ -24,6 +24,8 @@ struct Chain {
   std::int64_t thermalize = 100;
   /// The number of the next trajectory.
   std::int64_t next = 0;
+  /// Whether it was saved when an anisotropy ξ still weighed each spatial link by 1/ξ.
+  bool has_former_anisotropy_rule = false;
 
   [[nodiscard]] lamina::gauge::Action gauge_action() const;
   /// As options of the command line.
@@ -40,10 +42,11 @@ struct Settings {
   std::string resume;
   std::int64_t trajectories = 200;
   std::string save;
-  /// If empty: that of the resumed file, or NERSC.
-  std::string format;
+  /// If none: that of the resumed file, or NERSC.
+  std::optional<lamina::gauge::Format> format;
   double save_interval = 300;
   bool overwrite = false;
+  bool change_action = false;
 };
 
 /// Returns an exit status if there is nothing to run: after --help or a mistake.

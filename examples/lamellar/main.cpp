@@ -59,9 +59,9 @@ void write_snapshot(std::ostream& file, const example::SoftFluid& fluid) {
 }
 
 int simulate(const Options& options, const lamina::Communicator& world) {
-  example::prepare_folder(options.output,
-                          R"(order_parameter\.csv|structure_factor\.csv|snapshot\.xyz)",
-                          options.overwrite, world);
+  example::OutputFolder output(options.output,
+                               R"(order_parameter\.csv|structure_factor\.csv|snapshot\.xyz)",
+                               options.overwrite, world);
   const Kokkos::DefaultExecutionSpace exec;
   const example::SoftFluid fluid(options.size, options.seed, world);
   const Kokkos::View<float[2]> amplitudes("amplitudes");
@@ -107,15 +107,16 @@ int simulate(const Options& options, const lamina::Communicator& world) {
 
   const fourier::Spectrum after = structure.total(exec);
   const auto values = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), history);
-  write_file(options.output / "order_parameter.csv", world, [&](std::ostream& file) {
+  const std::filesystem::path& folder = output.cleared();
+  write_file(folder / "order_parameter.csv", world, [&](std::ostream& file) {
     file << "time,s,center\n";
     for (int step = 0; step < options.steps; ++step) {
       file << step * fluid.time_step << ',' << values(step) << ',' << center_at(step) << '\n';
     }
   });
-  write_file(options.output / "structure_factor.csv", world,
+  write_file(folder / "structure_factor.csv", world,
              [&](std::ostream& file) { write_shells(file, before, after); });
-  write_file(options.output / "snapshot.xyz", world,
+  write_file(folder / "snapshot.xyz", world,
              [&](std::ostream& file) { write_snapshot(file, fluid); });
 
   const auto peak = std::max_element(after.values.begin(), after.values.end());
@@ -144,8 +145,7 @@ int main(int argc, char** argv) {
       ->check(CLI::Range(0.0, 1.0));
   app.add_option("--seed", options.seed, "Seed of the random numbers");
   app.add_option("--output", options.output, "Folder for the results");
-  app.add_flag("--overwrite", options.overwrite,
-               "Remove an earlier run's results from that folder");
+  app.add_flag("--overwrite", options.overwrite, "Replace an earlier run's results in that folder");
   app.callback([&] {
     if (options.miller == std::vector{0, 0, 0})
       throw CLI::ValidationError("--miller", "must not be 0 0 0");
