@@ -4,7 +4,7 @@
 
 #include <lamina/fourier/box.hpp>
 
-#include "core/agreement.hpp"
+#include "core/ranks/agreement.hpp"
 
 namespace lamina::fourier::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/agreement.hpp"
+#include "core/ranks/agreement.hpp"
 #include "device_array.hpp"
 #include "mode_sums.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <lamina/fourier/plan.hpp>
 
-#include "core/array_checks.hpp"
+#include "core/checks/arrays.hpp"
 #include "direct_modes.hpp"
 #include "separable_modes.hpp"
 

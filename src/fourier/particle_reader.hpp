@@ -10,7 +10,7 @@
 #include <lamina/fourier/particles.hpp>
 #include <lamina/fourier/phase.hpp>
 
-#include "core/wide.hpp"
+#include "core/simd/wide.hpp"
 #include "fourier/followed_box.hpp"
 
 namespace lamina::fourier::detail {

@@ -4,8 +4,8 @@
 
 #include <lamina/fourier/potentials.hpp>
 
-#include "core/agreement.hpp"
-#include "core/overlap.hpp"
+#include "core/checks/overlap.hpp"
+#include "core/ranks/agreement.hpp"
 #include "force_sweep.hpp"
 #include "mode_sums.hpp"
 #include "reduce/ordered_sum.hpp"

@@ -10,8 +10,8 @@
 
 #include <lamina/gauge/detail/arrays.hpp>
 
-#include "core/array_checks.hpp"
-#include "core/overlap.hpp"
+#include "core/checks/arrays.hpp"
+#include "core/checks/overlap.hpp"
 #include "gauge/sites.hpp"
 
 namespace lamina::gauge::detail {

@@ -1,7 +1,7 @@
 // What the public calls check of their links and momenta, inside `agree`.
 #pragma once
 
-#include "core/agreement.hpp"
+#include "core/ranks/agreement.hpp"
 #include "gauge/lattice_checks.hpp"
 #include "gauge/link_field.hpp"
 #include "gauge/momentum_field.hpp"

@@ -13,7 +13,7 @@
 #include <lamina/gauge/detail/namespace.hpp>
 #include <lamina/gauge/paths.hpp>
 
-#include "core/agreement.hpp"
+#include "core/ranks/agreement.hpp"
 #include "gauge/steps.hpp"
 
 namespace lamina::gauge::detail {

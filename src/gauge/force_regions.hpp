@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "core/divisor.hpp"
+#include "core/simd/divisor.hpp"
 #include "gauge/sites.hpp"
 
 namespace lamina::gauge::detail {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/exchange.hpp"
+#include "core/ranks/exchange.hpp"
 #include "gauge/access.hpp"
 #include "gauge/halo_map.hpp"
 #include "gauge/upload.hpp"

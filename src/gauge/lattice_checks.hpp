@@ -2,7 +2,7 @@
 
 #include <lamina/gauge/lattice.hpp>
 
-#include "core/agreement.hpp"
+#include "core/ranks/agreement.hpp"
 
 namespace lamina::gauge::detail {
 

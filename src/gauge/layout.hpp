@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "core/wide.hpp"
+#include "core/simd/wide.hpp"
 #include "gauge/sites.hpp"
 
 namespace lamina::gauge::detail {

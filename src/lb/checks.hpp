@@ -10,7 +10,7 @@
 #include <lamina/core/detail/strided.hpp>
 #include <lamina/lb/fields.hpp>
 
-#include "core/array_checks.hpp"
+#include "core/checks/arrays.hpp"
 
 /// For LAMINA_FOR_EACH_SPACE: expands the LAMINA_INSTANTIATE(Real, Space) of a source file.
 #define LAMINA_LB_FOR_EACH_REAL(Space) \

@@ -1,7 +1,7 @@
 #include <lamina/lb/fields.hpp>
 
-#include "core/array_checks.hpp"
-#include "core/overlap.hpp"
+#include "core/checks/arrays.hpp"
+#include "core/checks/overlap.hpp"
 #include "lb/checks.hpp"
 #include "lb/field.hpp"
 #include "lb/staged_sweep.hpp"

@@ -6,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-#include "core/agreement.hpp"
+#include "core/ranks/agreement.hpp"
 #include "lb/solver.hpp"
 
 namespace lamina::lb {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/agreement.hpp"
-#include "core/exchange.hpp"
+#include "core/ranks/agreement.hpp"
+#include "core/ranks/exchange.hpp"
 #include "lb/checks.hpp"
 #include "lb/frame.hpp"
 #include "lb/stretches.hpp"

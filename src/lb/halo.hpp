@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/exchange.hpp"
+#include "core/ranks/exchange.hpp"
 #include "lb/routes.hpp"
 
 namespace lamina::lb::detail {

@@ -4,7 +4,7 @@
 #include <Kokkos_Array.hpp>
 #include <vector>
 
-#include "core/exchange.hpp"
+#include "core/ranks/exchange.hpp"
 #include "lb/geometry.hpp"
 
 namespace lamina::lb::detail {

@@ -10,11 +10,11 @@
 #include <lamina/lb/node.hpp>
 
 #include "core/backend.hpp"
-#include "core/half.hpp"
-#include "core/masked.hpp"
-#include "core/opaque.hpp"
-#include "core/transpose.hpp"
-#include "lb/pair.hpp"
+#include "core/simd/half.hpp"
+#include "core/simd/masked.hpp"
+#include "core/simd/opaque.hpp"
+#include "core/simd/pair.hpp"
+#include "core/simd/transpose.hpp"
 
 namespace lamina::lb::detail {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/wide.hpp"
+#include "core/simd/wide.hpp"
 
 namespace lamina::lb::detail {
 namespace {

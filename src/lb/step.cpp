@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/prefetch.hpp"
+#include "core/simd/prefetch.hpp"
 #include "lb/plane_crossing.hpp"
 #include "lb/solver.hpp"
 #include "lb/thermal_noise.hpp"

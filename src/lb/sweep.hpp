@@ -5,8 +5,8 @@
 #include <limits>
 #include <string>
 
-#include "core/divisor.hpp"
 #include "core/launch.hpp"
+#include "core/simd/divisor.hpp"
 #include "lb/run.hpp"
 
 namespace lamina::lb::detail {

@@ -7,7 +7,7 @@
 
 #include <lamina/core/error.hpp>
 
-#include "core/transport.hpp"
+#include "core/ranks/transport.hpp"
 #include "mpi/thread_level.hpp"
 
 namespace lamina::mpi {

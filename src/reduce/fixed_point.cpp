@@ -2,8 +2,8 @@
 
 #include <lamina/core/error.hpp>
 
-#include "core/array_checks.hpp"
-#include "core/overlap.hpp"
+#include "core/checks/arrays.hpp"
+#include "core/checks/overlap.hpp"
 #include "reduce/ordered_sum.hpp"
 
 namespace lamina::detail {

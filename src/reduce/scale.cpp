@@ -1,9 +1,9 @@
 #include <lamina/reduce/scale.hpp>
 
-#include "core/array_checks.hpp"
+#include "core/checks/arrays.hpp"
 #include "core/element.hpp"
 #include "core/launch.hpp"
-#include "core/wide.hpp"
+#include "core/simd/wide.hpp"
 
 namespace lamina::detail {
 namespace {

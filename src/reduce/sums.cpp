@@ -2,9 +2,9 @@
 
 #include <lamina/core/error.hpp>
 
-#include "core/agreement.hpp"
-#include "core/array_checks.hpp"
-#include "core/overlap.hpp"
+#include "core/checks/arrays.hpp"
+#include "core/checks/overlap.hpp"
+#include "core/ranks/agreement.hpp"
 #include "reduce/terms.hpp"
 #include "reduce/totals.hpp"
 

@@ -7,7 +7,7 @@
 #include <lamina/reduce/detail/elements.hpp>
 
 #include "core/element.hpp"
-#include "core/wide.hpp"
+#include "core/simd/wide.hpp"
 #include "reduce/ordered_sum.hpp"
 
 // The terms of sum, dot and sum_columns, in the form that launch_ordered_sums takes.

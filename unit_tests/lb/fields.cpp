@@ -1,8 +1,8 @@
 // collide and the ghost fill on callers' fields, and the pieces under them.
 #include <cstdint>
 
-#include "core/divisor.hpp"
-#include "core/half.hpp"
+#include "core/simd/divisor.hpp"
+#include "core/simd/half.hpp"
 #include "lb/support.hpp"
 
 namespace lamina::test {

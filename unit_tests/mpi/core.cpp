@@ -5,9 +5,9 @@
 
 #include <lamina/mpi.hpp>
 
-#include "core/agreement.hpp"
-#include "core/exchange.hpp"
-#include "core/shared_file.hpp"
+#include "core/ranks/agreement.hpp"
+#include "core/ranks/exchange.hpp"
+#include "core/ranks/shared_file.hpp"
 #include "support/testing.hpp"
 
 namespace lamina::test {

@@ -11,7 +11,7 @@
 #include <lamina/gauge/links.hpp>
 
 #include "core/launch.hpp"
-#include "core/shared_file.hpp"
+#include "core/ranks/shared_file.hpp"
 #include "gauge/files/checksum.hpp"
 #include "gauge/files/site_codec.hpp"
 #include "gauge/files/site_order.hpp"

@@ -7,7 +7,7 @@
 
 #include <lamina/gauge/observables.hpp>
 
-#include "core/agreement.hpp"
+#include "core/ranks/agreement.hpp"
 #include "gauge/checks.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"

@@ -3,8 +3,8 @@
 
 #include <lamina/gauge/observables.hpp>
 
-#include "core/agreement.hpp"
-#include "core/exchange.hpp"
+#include "core/ranks/agreement.hpp"
+#include "core/ranks/exchange.hpp"
 #include "gauge/checks.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/link_field.hpp"

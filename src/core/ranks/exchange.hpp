@@ -12,7 +12,7 @@
 #include <lamina/core/index.hpp>
 
 #include "core/launch.hpp"
-#include "core/transport.hpp"
+#include "core/ranks/transport.hpp"
 
 namespace lamina::detail {
 

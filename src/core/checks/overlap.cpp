@@ -1,4 +1,4 @@
-#include "core/overlap.hpp"
+#include "core/checks/overlap.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -2,8 +2,8 @@
 
 #include <lamina/core/error.hpp>
 
-#include "core/agreement.hpp"
-#include "core/transport.hpp"
+#include "core/ranks/agreement.hpp"
+#include "core/ranks/transport.hpp"
 
 namespace lamina {
 

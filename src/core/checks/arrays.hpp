@@ -8,8 +8,8 @@
 #include <lamina/core/error.hpp>
 #include <lamina/core/scalar.hpp>
 
-#include "core/overlap.hpp"
-#include "core/wide.hpp"
+#include "core/checks/overlap.hpp"
+#include "core/simd/wide.hpp"
 
 namespace lamina::detail {
 

@@ -1,4 +1,4 @@
-#include "core/agreement.hpp"
+#include "core/ranks/agreement.hpp"
 
 #include <zlib.h>
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <sstream>
 
-#include "core/transport.hpp"
+#include "core/ranks/transport.hpp"
 
 namespace lamina::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/shared_file.hpp"
+#include "core/ranks/shared_file.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

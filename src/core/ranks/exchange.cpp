@@ -1,4 +1,4 @@
-#include "core/exchange.hpp"
+#include "core/ranks/exchange.hpp"
 
 #include <algorithm>
 
