@@ -2,7 +2,7 @@
 
 #include <lamina/lb/node.hpp>
 
-#include "lb/geometry.hpp"
+#include "lb/storage/geometry.hpp"
 
 namespace lamina::lb::detail {
 

@@ -10,10 +10,10 @@
 #include <lamina/lb/fluid.hpp>
 #include <lamina/lb/noise.hpp>
 
-#include "lb/checks.hpp"
-#include "lb/field.hpp"
-#include "lb/geometry.hpp"
-#include "lb/halo.hpp"
+#include "lb/grid/checks.hpp"
+#include "lb/storage/geometry.hpp"
+#include "lb/storage/halo.hpp"
+#include "lb/sweep/caller_field.hpp"
 
 namespace lamina::lb::detail {
 

@@ -5,7 +5,7 @@
 
 #include <lamina/core/decomposition.hpp>
 
-#include "lb/resampling.hpp"
+#include "lb/grid/resampling.hpp"
 
 namespace lamina::lb::detail {
 

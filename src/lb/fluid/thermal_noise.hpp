@@ -8,7 +8,7 @@
 #include <lamina/lb/noise.hpp>
 
 #include "core/random.hpp"
-#include "lb/solver.hpp"
+#include "lb/storage/storage.hpp"
 
 namespace lamina::lb::detail {
 

@@ -11,8 +11,8 @@
 
 #include <Kokkos_Core.hpp>
 
-#include "lb/resampling.hpp"
-#include "lb/sweep.hpp"
+#include "lb/grid/resampling.hpp"
+#include "lb/sweep/sweep.hpp"
 
 namespace lamina::lb::detail {
 

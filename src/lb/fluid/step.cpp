@@ -3,9 +3,9 @@
 #include <cstdint>
 
 #include "core/simd/prefetch.hpp"
-#include "lb/plane_crossing.hpp"
-#include "lb/solver.hpp"
-#include "lb/thermal_noise.hpp"
+#include "lb/fluid/plane_crossing.hpp"
+#include "lb/fluid/thermal_noise.hpp"
+#include "lb/storage/storage.hpp"
 
 namespace lamina::lb::detail {
 namespace {

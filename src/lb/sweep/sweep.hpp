@@ -7,7 +7,7 @@
 
 #include "core/launch.hpp"
 #include "core/simd/divisor.hpp"
-#include "lb/run.hpp"
+#include "lb/sweep/node_lanes.hpp"
 
 namespace lamina::lb::detail {
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "lb/solver.hpp"
-#include "lb/staged_sweep.hpp"
-#include "lb/thermal_noise.hpp"
+#include "lb/fluid/thermal_noise.hpp"
+#include "lb/storage/storage.hpp"
+#include "lb/sweep/interleaved_store.hpp"
 #include "reduce/ordered_sum.hpp"
 
 namespace lamina::lb::detail {

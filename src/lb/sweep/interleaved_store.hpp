@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "lb/sweep.hpp"
+#include "lb/sweep/sweep.hpp"
 
 namespace lamina::lb::detail {
 

@@ -1,4 +1,4 @@
-#include "lb/solver.hpp"
+#include "lb/storage/storage.hpp"
 
 #include <cmath>
 #include <utility>

@@ -2,9 +2,9 @@
 
 #include "core/checks/arrays.hpp"
 #include "core/checks/overlap.hpp"
-#include "lb/checks.hpp"
-#include "lb/field.hpp"
-#include "lb/staged_sweep.hpp"
+#include "lb/grid/checks.hpp"
+#include "lb/sweep/caller_field.hpp"
+#include "lb/sweep/interleaved_store.hpp"
 
 namespace lamina::lb::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/ranks/exchange.hpp"
-#include "lb/geometry.hpp"
+#include "lb/storage/geometry.hpp"
 
 namespace lamina::lb::detail {
 

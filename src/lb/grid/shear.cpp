@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "lb/checks.hpp"
+#include "lb/grid/checks.hpp"
 
 namespace lamina::lb {
 

@@ -1,9 +1,9 @@
 #include <lamina/lb/fields.hpp>
 
-#include "lb/checks.hpp"
-#include "lb/frame.hpp"
-#include "lb/resampling.hpp"
-#include "lb/sweep.hpp"
+#include "lb/grid/axis_order.hpp"
+#include "lb/grid/checks.hpp"
+#include "lb/grid/resampling.hpp"
+#include "lb/sweep/sweep.hpp"
 
 namespace lamina::lb::detail {
 namespace {

@@ -1,9 +1,9 @@
-#include "lb/routes.hpp"
+#include "lb/storage/halo_routes.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "lb/stretches.hpp"
+#include "lb/grid/split_range.hpp"
 
 namespace lamina::lb::detail {
 namespace {

@@ -7,10 +7,10 @@
 
 #include "core/ranks/agreement.hpp"
 #include "core/ranks/exchange.hpp"
-#include "lb/checks.hpp"
-#include "lb/frame.hpp"
-#include "lb/stretches.hpp"
-#include "lb/sweep.hpp"
+#include "lb/grid/axis_order.hpp"
+#include "lb/grid/checks.hpp"
+#include "lb/grid/split_range.hpp"
+#include "lb/sweep/sweep.hpp"
 
 namespace lamina::lb {
 namespace detail {

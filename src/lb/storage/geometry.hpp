@@ -5,8 +5,8 @@
 
 #include <lamina/core/decomposition.hpp>
 
-#include "lb/frame.hpp"
-#include "lb/lattice.hpp"
+#include "lb/grid/axis_order.hpp"
+#include "lb/storage/streaming.hpp"
 
 namespace lamina::lb::detail {
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/ranks/agreement.hpp"
-#include "lb/solver.hpp"
+#include "lb/storage/storage.hpp"
 
 namespace lamina::lb {
 namespace {

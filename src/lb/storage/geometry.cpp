@@ -1,6 +1,6 @@
-#include "lb/geometry.hpp"
+#include "lb/storage/geometry.hpp"
 
-#include "lb/checks.hpp"
+#include "lb/grid/checks.hpp"
 
 namespace lamina::lb::detail {
 namespace {

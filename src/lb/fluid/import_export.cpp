@@ -1,7 +1,7 @@
 // Sweeps that set the stored state, or copy it out. They act as the last step's sweep did.
-#include "lb/plane_crossing.hpp"
-#include "lb/solver.hpp"
-#include "lb/staged_sweep.hpp"
+#include "lb/fluid/plane_crossing.hpp"
+#include "lb/storage/storage.hpp"
+#include "lb/sweep/interleaved_store.hpp"
 
 namespace lamina::lb::detail {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "lb/frame.hpp"
-#include "lb/run.hpp"
+#include "lb/grid/axis_order.hpp"
+#include "lb/sweep/node_lanes.hpp"
 
 namespace lamina::lb::detail {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/ranks/exchange.hpp"
-#include "lb/routes.hpp"
+#include "lb/storage/halo_routes.hpp"
 
 namespace lamina::lb::detail {
 

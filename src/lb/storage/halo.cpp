@@ -1,4 +1,4 @@
-#include "lb/halo.hpp"
+#include "lb/storage/halo.hpp"
 
 #include <cmath>
 #include <cstdint>
