@@ -4,7 +4,7 @@
 #include <lamina/gauge/su3.hpp>
 
 #include "gauge/fields.hpp"
-#include "gauge/run_distances.hpp"
+#include "gauge/fields/run_distances.hpp"
 
 namespace lamina::test {
 namespace links_test {

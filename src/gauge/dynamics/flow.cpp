@@ -3,11 +3,11 @@
 #include <array>
 #include <cmath>
 
-#include "gauge/checks.hpp"
 #include "gauge/dynamics/flow_stability.hpp"
 #include "gauge/dynamics/moves.hpp"
+#include "gauge/fields/checks.hpp"
+#include "gauge/force/planned_force.hpp"
 #include "gauge/instantiate.hpp"
-#include "gauge/planned_force.hpp"
 
 namespace lamina::gauge {
 

@@ -6,7 +6,7 @@
 #include <complex>
 #include <numbers>
 
-#include "gauge/steps.hpp"
+#include "gauge/paths/steps.hpp"
 
 namespace lamina::gauge::detail {
 namespace {

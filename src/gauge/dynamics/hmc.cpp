@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "core/random.hpp"
-#include "gauge/checks.hpp"
 #include "gauge/dynamics/draws.hpp"
 #include "gauge/dynamics/moves.hpp"
+#include "gauge/fields/checks.hpp"
+#include "gauge/force/planned_force.hpp"
 #include "gauge/instantiate.hpp"
 #include "gauge/observables/local_sums.hpp"
-#include "gauge/planned_force.hpp"
 
 namespace lamina::gauge {
 namespace {

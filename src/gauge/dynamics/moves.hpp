@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "gauge/link_field.hpp"
-#include "gauge/momentum_field.hpp"
+#include "gauge/fields/link_field.hpp"
+#include "gauge/fields/momentum_field.hpp"
 
 namespace lamina::gauge::detail {
 

@@ -2,11 +2,11 @@
 #include <lamina/gauge/exponential.hpp>
 
 #include "core/random.hpp"
-#include "gauge/checks.hpp"
 #include "gauge/dynamics/draws.hpp"
-#include "gauge/dynamics/link_sweep.hpp"
 #include "gauge/dynamics/moves.hpp"
 #include "gauge/dynamics/normal.hpp"
+#include "gauge/fields/checks.hpp"
+#include "gauge/geometry/link_sweep.hpp"
 #include "gauge/instantiate.hpp"
 
 namespace lamina::gauge {

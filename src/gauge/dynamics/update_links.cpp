@@ -3,9 +3,9 @@
 #include <lamina/gauge/dynamics.hpp>
 #include <lamina/gauge/exponential.hpp>
 
-#include "gauge/checks.hpp"
-#include "gauge/dynamics/link_sweep.hpp"
 #include "gauge/dynamics/moves.hpp"
+#include "gauge/fields/checks.hpp"
+#include "gauge/geometry/link_sweep.hpp"
 #include "gauge/instantiate.hpp"
 
 namespace lamina::gauge {

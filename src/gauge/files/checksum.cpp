@@ -2,8 +2,8 @@
 
 #include <zlib.h>
 
-#include "gauge/files/bytes.hpp"
-#include "gauge/files/header.hpp"
+#include "gauge/formats/bytes.hpp"
+#include "gauge/formats/header.hpp"
 
 namespace lamina::gauge::files {
 namespace {

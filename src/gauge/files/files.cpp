@@ -5,12 +5,12 @@
 
 #include <lamina/gauge/files.hpp>
 
-#include "gauge/checks.hpp"
-#include "gauge/files/header.hpp"
+#include "gauge/fields/checks.hpp"
 #include "gauge/files/stream.hpp"
-#include "gauge/files/text.hpp"
+#include "gauge/formats/header.hpp"
+#include "gauge/formats/text.hpp"
+#include "gauge/import_export/link_import.hpp"
 #include "gauge/instantiate.hpp"
-#include "gauge/link_import.hpp"
 #include "gauge/observables/local_sums.hpp"
 
 namespace lamina::gauge {

@@ -6,7 +6,7 @@
 
 #include <lamina/gauge/su3.hpp>
 
-#include "gauge/files/bytes.hpp"
+#include "gauge/formats/bytes.hpp"
 
 namespace lamina::gauge::files {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gauge/files/bytes.hpp"
+#include "gauge/formats/bytes.hpp"
 
 namespace lamina::gauge::files {
 

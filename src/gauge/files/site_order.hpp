@@ -7,7 +7,7 @@
 
 #include <lamina/core/decomposition.hpp>
 
-#include "gauge/files/header.hpp"
+#include "gauge/formats/header.hpp"
 
 namespace lamina::gauge::files {
 

@@ -2,9 +2,9 @@
 #include <lamina/gauge/exponential.hpp>
 #include <lamina/gauge/observables.hpp>
 
-#include "gauge/checks.hpp"
+#include "gauge/fields/checks.hpp"
+#include "gauge/fields/link_field.hpp"
 #include "gauge/instantiate.hpp"
-#include "gauge/link_field.hpp"
 #include "gauge/observables/site_sum.hpp"
 
 namespace lamina::gauge {

@@ -5,8 +5,8 @@
 
 #include <lamina/gauge/action.hpp>
 
-#include "gauge/link_field.hpp"
-#include "gauge/momentum_field.hpp"
+#include "gauge/fields/link_field.hpp"
+#include "gauge/fields/momentum_field.hpp"
 
 namespace lamina::gauge::detail {
 

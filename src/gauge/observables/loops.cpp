@@ -8,12 +8,12 @@
 #include <lamina/gauge/observables.hpp>
 
 #include "core/ranks/agreement.hpp"
-#include "gauge/checks.hpp"
+#include "gauge/fields/checks.hpp"
+#include "gauge/fields/link_field.hpp"
 #include "gauge/instantiate.hpp"
-#include "gauge/link_field.hpp"
 #include "gauge/observables/local_sums.hpp"
 #include "gauge/observables/site_sum.hpp"
-#include "gauge/steps.hpp"
+#include "gauge/paths/steps.hpp"
 
 namespace lamina::gauge {
 namespace detail {

@@ -5,9 +5,9 @@
 
 #include "core/ranks/agreement.hpp"
 #include "core/ranks/exchange.hpp"
-#include "gauge/checks.hpp"
+#include "gauge/fields/checks.hpp"
+#include "gauge/fields/link_field.hpp"
 #include "gauge/instantiate.hpp"
-#include "gauge/link_field.hpp"
 #include "gauge/observables/site_sum.hpp"
 
 namespace lamina::gauge {

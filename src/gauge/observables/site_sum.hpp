@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "gauge/checks.hpp"
+#include "gauge/fields/checks.hpp"
 #include "reduce/ordered_sum.hpp"
 
 namespace lamina::gauge::detail {

@@ -1,0 +1,217 @@
+#include "gauge/fields/link_field.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "gauge/fields/halo.hpp"
+#include "gauge/fields/projection.hpp"
+#include "gauge/instantiate.hpp"
+
+namespace lamina::gauge::detail {
+
+template <class Real, class Space>
+struct MeasureLinks {
+  Block block;
+  LinkAccess<Real, Space> links;
+
+  KOKKOS_FUNCTION void operator()(Index i, Real& largest) const {
+    const Site site = block.site(i);
+    for (int mu = 0; mu < 4; ++mu) {
+      largest = Kokkos::max(largest, distance_from_su3(links.load(site, mu)));
+    }
+  }
+};
+
+template <class Real, class Space>
+struct SetToIdentity {
+  LinkAccess<Real, Space> links;
+
+  KOKKOS_FUNCTION void operator()(const Site& site) const {
+    for (int mu = 0; mu < 4; ++mu) links.store(site, mu, identity<Lanes<Real, Space>>());
+  }
+};
+
+template <class Real, class Space>
+struct CopyLinks {
+  using V = Lanes<Real, Space>;
+  LinkAccess<Real, Space> to;
+  LinkAccess<Real, Space> from;
+
+  KOKKOS_FUNCTION void operator()(const Site& site) const {
+    for (int mu = 0; mu < 4; ++mu) to.store(site, mu, from.template load<V>(site, mu));
+  }
+
+  void run(const Space& exec, const Block& block) const {
+    for_each_site<V>("lamina::gauge::copy_links", exec, block, *this);
+  }
+};
+
+struct CopyFault {
+  FaultMark to;
+  FaultMark from;
+
+  KOKKOS_FUNCTION void operator()(Index /*only*/) const {
+    if (from.is_raised()) to.raise();
+  }
+};
+
+template <class Real, class Space>
+struct Reunitarize {
+  LinkAccess<Real, Space> links;
+  FaultMark fault;
+
+  KOKKOS_FUNCTION void operator()(const Site& site) const {
+    for (int mu = 0; mu < 4; ++mu) {
+      Matrix<Real> link = links.load(site, mu);
+      project_to_su3(link) ? links.store(site, mu, link) : fault.raise();
+    }
+  }
+};
+
+template <class Real, class Space>
+LinkField<Real, Space>::LinkField(const Space& exec, const Lattice& sites, Storage reals)
+    : lattice(sites),
+      block(sites),
+      storage(reals),
+      excess_distance(Kokkos::view_alloc(exec, "lamina::gauge::excess_distance")) {
+  allocate_links(exec, initial_halo_depth);
+  for_each_site<Lanes<Real, Space>>("lamina::gauge::unit_links", exec, block,
+                                    SetToIdentity<Real, Space>{access()});
+}
+
+template <class Real, class Space>
+LinkField<Real, Space>::~LinkField() = default;
+
+template <class Real, class Space>
+void LinkField<Real, Space>::mark_finished(double distance) {
+  distance_ = distance;
+  has_unfinished_runs = has_two_row_runs = is_spoilt_ = false;
+  distance_of_runs = {};
+  fault_.lower();
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::mark_unfinished() {
+  distance_ = HUGE_VAL;
+  has_unfinished_runs = true;
+  // Whatever is still wrong with the links, finish_import will measure.
+  is_spoilt_ = false;
+  fault_.lower();
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::require_usable(const char* function, const char* argument) const {
+  require(!has_unfinished_runs, function, argument, "unfinished runs",
+          "import_sites must be followed by a successful finish_import, or by reunitarize");
+  require(!is_spoilt_, function, argument, "spoilt",
+          "an update had a momentum that is not finite, or a link could not be reunitarized: ",
+          why_not_projectable);
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::sum_and_require_sound(const char* function, std::span<double> sums) {
+  std::vector<double> all(sums.begin(), sums.end());
+  all.push_back(fault_.is_raised() ? 1 : 0);
+  lattice.communicator().sum(all);
+  std::copy_n(all.begin(), sums.size(), sums.begin());
+  if (all.back() == 0) return;
+  is_spoilt_ = true;
+  distance_ = HUGE_VAL;
+  require_usable(function, "links");
+}
+
+template <class Real, class Space>
+double LinkField<Real, Space>::measure_distance(const Space& exec) const {
+  Real largest = 0;
+  Kokkos::parallel_reduce("lamina::gauge::measure_links",
+                          Kokkos::RangePolicy<Space>(exec, 0, block.volume()),
+                          MeasureLinks<Real, Space>{block, access()}, Kokkos::Max<Real>(largest));
+  return std::max<double>(largest, distance_of_runs.largest());
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::copy_from(const Space& exec, const LinkField& other) {
+  const FaultMark their_fault = other.fault();
+  CopyLinks<Real, Space>{access(), other.access()}.run(exec, block);
+  anisotropy = other.anisotropy;
+  mark_finished(other.distance());
+  for_each("lamina::gauge::copy_fault", exec, 1, CopyFault{fault(), their_fault});
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::reunitarize(const Space& exec) {
+  mark_finished();
+  for_each_site<Real>("lamina::gauge::reunitarize", exec, block,
+                      Reunitarize<Real, Space>{access(), fault()});
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::allocate_links(const Space& exec, int depth) {
+  const Box box(block, depth);
+  require(1.0 * box.extent[0] * box.extent[1] * box.extent[2] * box.extent[3] <= 0x1p30,
+          "lamina::gauge::Links", "halo depth", depth, "the block ", lattice.local_extents(),
+          " with its halo must have at most 2^30 sites");
+  const Index sites = box.volume();
+  const Index bottom = storage == Storage::reals18 ? Planes<Real, Space, 6>::size(sites) : 0;
+  // Zeros, because idle lanes compute on whatever the margins and the halo hold.
+  reals_ = decltype(reals_)(Kokkos::view_alloc(exec, "lamina::gauge::links"),
+                            planes_margin + Planes<Real, Space, 12>::size(sites) + bottom);
+  depth_ = depth;
+  halos_.clear();
+}
+
+template <class Real, class Space>
+LinkAccess<Real, Space> LinkField<Real, Space>::access() const {
+  const Box box(block, depth_);
+  const auto row_length = static_cast<std::uint32_t>(box.extent[0]);
+  Real* top = reals_.data() + planes_margin;
+  Real* bottom =
+      storage == Storage::reals18 ? top + Planes<Real, Space, 12>::size(box.volume()) : nullptr;
+  return {box, block.extent[0], {top, row_length}, {bottom, row_length}};
+}
+
+template <class Real, class Space>
+LinkAccess<Real, Space> LinkField<Real, Space>::reader_with_halo(const Space& exec, int depth) {
+  start_exchange(exec, depth);
+  finish_exchange(exec);
+  return reader();
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::prepare_halo(const Space& exec, int depth) {
+  if (!has_halo() || depth == 0) return;
+  if (depth > depth_) {
+    const auto old_reals = reals_;
+    const auto old_links = access();
+    allocate_links(exec, depth);
+    CopyLinks<Real, Space>{access(), old_links}.run(exec, block);
+    exec.fence("lamina::gauge::deepen_halo");
+  }
+  if (halos_.contains(depth)) return;
+  halos_.emplace(depth,
+                 std::make_unique<Halo<Real, Space>>(exec, lattice.communicator(), access().box,
+                                                     map_halo(lattice, access().box, depth),
+                                                     storage == Storage::reals18 ? 3 : 2));
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::start_exchange(const Space& exec, int depth) {
+  if (!has_halo() || depth == 0) return;
+  exchange_in_flight_ = halos_.at(depth).get();
+  exchange_in_flight_->start(exec, reader());
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::finish_exchange(const Space& exec) {
+  if (exchange_in_flight_ != nullptr) {
+    std::exchange(exchange_in_flight_, nullptr)->finish(exec, reader());
+  }
+}
+
+#define LAMINA_INSTANCE(Real, Space) template class LinkField<Real, Space>;
+LAMINA_GAUGE_INSTANCES
+#undef LAMINA_INSTANCE
+
+}  // namespace lamina::gauge::detail

@@ -1,0 +1,162 @@
+#include "gauge/force/planned_force.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gauge/force/tasks.hpp"
+#include "gauge/instantiate.hpp"
+
+namespace lamina::gauge::detail {
+
+template <class Work, class Real, class Space>
+void launch_force(const Space& exec, ForceArguments<Real, Space> arguments) {
+  using Sums = ForceSums<Real, Space>;
+  static const std::string label = "lamina::gauge::force";
+  constexpr int most_threads = Backend<Space>::gauge_threads_with(Work::registers);
+  int& workers = arguments.schedule.workers;
+  workers = std::min(workers, most_threads / Sums::stride);
+  const TeamShape shape{
+      ceil_div(arguments.region.packs, Sums::stride), Sums::stride * workers,
+      scratch_bytes<typename Sums::Piece>(Sums::team_pieces(arguments.schedule.copies))};
+  for_each_team<most_threads, 1, Cache::large>(label, exec, shape,
+                                               ForceSweep<Real, Space, Work>{arguments});
+}
+
+template <class Real>
+struct WeighLines {
+  Weights<Real>* weights;
+  const LineCoefficients* lines;
+  double anisotropy;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const double factor = Kokkos::pow(anisotropy, static_cast<double>(lines[i].anisotropy_power));
+    for (int end = 0; end < 2; ++end)
+      weights[i].element[end] = static_cast<Real>(factor * lines[i].values[end]);
+  }
+};
+
+template <class Real, class Space>
+PlannedForce<Real, Space>::PlannedForce(const char* function, const Space& exec,
+                                        const Lattice& lattice, const PathTable& table,
+                                        Weighing weighing)
+    : lattice_(lattice), plan_(plan_force(table, weighing)) {
+  std::vector<LineCoefficients> lines;
+  for (const auto& pair : plan_.pairs) {
+    for (const auto& line : pair.lines) {
+      lines.push_back({{line.coefficients[0], line.coefficients[1]}, line.anisotropy_power});
+    }
+  }
+  lines_ = upload("lamina::gauge::force_coefficients", exec, lines);
+  weights_ = allocate<Weights<Real>>("lamina::gauge::force_weights", exec, std::ssize(lines));
+  weigh(function, exec, 1);
+
+  // A small lattice fills a device only if rounds run side by side, each with its own sums. The
+  // whole lattice decides, so that the order of addition does not depend on the ranks.
+  constexpr Index most_copies = 16 / sizeof(Real);
+  const auto copies = static_cast<int>(
+      std::clamp<Index>(Backend<Space>::gauge_filling_sites / lattice.volume(), 1, most_copies));
+  std::vector<Task> tasks;
+  for (const bool by_planes : {false, true}) {
+    for (int mu = 0; mu <= all_directions; ++mu) {
+      const unsigned steps = mu == all_directions ? 0xFF : 1U << mu | 1U << opposite(mu);
+      schedules_[by_planes][mu] = schedule_tasks(tasks, plan_, steps, copies, by_planes);
+    }
+  }
+  for (int axis = 0; axis < 4; ++axis) {
+    if (lattice.decomposition().is_exchanged(axis)) reach_ = std::max(reach_, plan_.reach[axis]);
+  }
+  regions_ = regions_of(Block(lattice), reach_, width_v<Lanes<Real, Space>>);
+  tasks_ = upload("lamina::gauge::force_tasks", exec, tasks);
+  encode(exec, initial_halo_depth);
+}
+
+template <class Real, class Space>
+void PlannedForce<Real, Space>::add_to(SharedArguments& shared) const {
+  shared.add_digest("table or action", [&](Digest& digest) { detail::add_to(digest, plan_); });
+}
+
+template <class Real, class Space>
+Scheme PlannedForce<Real, Space>::scheme(const LinkField<Real, Space>& links) const {
+  if (!links.is_unitary()) return Scheme::non_unitary;
+  return plan_.is_gradient ? Scheme::action : Scheme::general;
+}
+
+template <class Real, class Space>
+std::size_t PlannedForce<Real, Space>::bytes() const {
+  return lines_.size() * (sizeof(LineCoefficients) + sizeof(Weights<Real>)) +
+         tasks_.size() * sizeof(Task) + program_.size() * sizeof(TwoLinks);
+}
+
+template <class Real, class Space>
+void PlannedForce<Real, Space>::prepare(const char* function, const Space& exec,
+                                        LinkField<Real, Space>& links) {
+  if (links.anisotropy != anisotropy_) weigh(function, exec, links.anisotropy);
+  links.prepare_halo(exec, reach_);
+  if (links.has_halo() && links.halo_depth() != halo_depth_) encode(exec, links.halo_depth());
+}
+
+template <class Real, class Space>
+void PlannedForce<Real, Space>::update(const Space& exec, MomentumField<Real, Space>& momenta,
+                                       LinkField<Real, Space>& links, double eb3, int mu) const {
+  links.start_exchange(exec, reach_);
+  sweep(exec, momenta, links, eb3, mu, regions_.interior);
+  links.finish_exchange(exec);
+  for (const auto& region : regions_.boundary) sweep(exec, momenta, links, eb3, mu, region);
+}
+
+template <class Real, class Space>
+void PlannedForce<Real, Space>::weigh(const char* function, const Space& exec, double anisotropy) {
+  for (const auto& pair : plan_.pairs) {
+    for (const auto& line : pair.lines) {
+      const double largest =
+          std::max(std::abs(line.coefficients[0]), std::abs(line.coefficients[1]));
+      require(fits_in<Real>(largest * std::pow(anisotropy, line.anisotropy_power)), function,
+              "a coefficient", largest, "with the anisotropy ", anisotropy,
+              " it is not finite in the links' precision");
+    }
+  }
+  for_each("lamina::gauge::weigh_paths", exec, lines_.size(),
+           WeighLines<Real>{weights_.data(), lines_.data(), anisotropy});
+  anisotropy_ = anisotropy;
+}
+
+template <class Real, class Space>
+void PlannedForce<Real, Space>::encode(const Space& exec, int halo_depth) {
+  program_ = upload("lamina::gauge::force_program", exec,
+                    encode_links(plan_, Box(Block(lattice_), halo_depth)));
+  halo_depth_ = halo_depth;
+}
+
+template <class Real, class Space>
+void PlannedForce<Real, Space>::sweep(const Space& exec, MomentumField<Real, Space>& momenta,
+                                      const LinkField<Real, Space>& links, double eb3, int mu,
+                                      const Region& region) const {
+  const auto access = links.access();
+  const Position strides = strides_of(access.box);
+  Position periods;
+  for (int axis = 0; axis < 4; ++axis) periods[axis] = strides[axis] * access.box.extent[axis];
+  const bool by_planes = scheme(links) == Scheme::action && plan_.has_only_plaquettes;
+  const ForceArguments<Real, Space> arguments{
+      .inputs = {access, strides, periods, program_.data(), weights_.data()},
+      .momenta = momenta.access(),
+      .block = links.block,
+      .region = region,
+      .tasks = tasks_.data(),
+      .schedule = schedules_[by_planes][mu],
+      .eb3 = static_cast<Real>(eb3)};
+  if (by_planes) return launch_force<PlaneWork<Real, Space>>(exec, arguments);
+  switch (scheme(links)) {
+    case Scheme::action:
+      return launch_force<PairWork<Real, Space, Scheme::action>>(exec, arguments);
+    case Scheme::general:
+      return launch_force<PairWork<Real, Space, Scheme::general>>(exec, arguments);
+    case Scheme::non_unitary:
+      return launch_force<PairWork<Real, Space, Scheme::non_unitary>>(exec, arguments);
+  }
+}
+
+#define LAMINA_INSTANCE(Real, Space) template class PlannedForce<Real, Space>;
+LAMINA_GAUGE_INSTANCES
+#undef LAMINA_INSTANCE
+
+}  // namespace lamina::gauge::detail

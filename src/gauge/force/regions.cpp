@@ -1,0 +1,53 @@
+#include "gauge/force/regions.hpp"
+
+#include <algorithm>
+
+namespace lamina::gauge::detail {
+namespace {
+
+constexpr int slab_depth = 4;
+
+// Rows are cut only into runs of this many sites, which keep loads contiguous.
+constexpr int shortest_run = 16;
+
+Region make_region(const Site& first, const Site& count, const Site& period) {
+  const int slabs = std::max(ceil_div(count[2], slab_depth), 1);
+  const int depth = ceil_div(count[2], slabs);
+  return {first,
+          count,
+          period,
+          {Divisor(count[0]), Divisor(count[1]), Divisor(depth), Divisor(count[3])},
+          count[0] * count[1] * depth * count[3] * slabs};
+}
+
+}  // namespace
+
+Regions regions_of(const Block& block, int reach, int width) {
+  Site period;
+  for (int axis = 0; axis < 4; ++axis) {
+    period[axis] = ceil_div(swept_extent(block, axis), axis == 0 ? 2 * width : 1);
+  }
+
+  std::vector<Region> boundary;
+  Site first{};
+  Site count = period;
+  for (int axis = 3; axis >= 0; --axis) {
+    if (!block.has_halo[axis]) continue;
+    const int run = axis == 0 ? shortest_run : 1;
+    const int units_in_run = axis == 0 ? shortest_run / (2 * width) : 1;
+    const int lower = ceil_div(reach, run) * units_in_run;
+    const int upper = (block.extent[axis] - reach) / run * units_in_run;
+    const int inner = std::max(upper - lower, 0);
+
+    Site face_first = first;
+    Site face_count = count;
+    face_first[axis] = inner > 0 ? upper : 0;
+    face_count[axis] = period[axis] - inner;
+    boundary.push_back(make_region(face_first, face_count, period));
+    first[axis] = lower;
+    count[axis] = inner;
+  }
+  return {make_region(first, count, period), boundary};
+}
+
+}  // namespace lamina::gauge::detail
