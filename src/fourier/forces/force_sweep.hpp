@@ -1,7 +1,7 @@
 #pragma once
 
-#include "force_terms.hpp"
-#include "team_sums.hpp"
+#include "fourier/forces/force_terms.hpp"
+#include "fourier/particles/slicing.hpp"
 
 namespace lamina::fourier::detail {
 

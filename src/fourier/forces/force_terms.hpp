@@ -4,8 +4,8 @@
 
 #include <lamina/fourier/forces.hpp>
 
-#include "mode_writer.hpp"
-#include "particle_reader.hpp"
+#include "fourier/modes/mode_writer.hpp"
+#include "fourier/particles/particle_reader.hpp"
 
 namespace lamina::fourier::detail {
 

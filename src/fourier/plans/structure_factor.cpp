@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/ranks/agreement.hpp"
-#include "mode_sums.hpp"
+#include "fourier/modes/mode_sums.hpp"
 
 namespace lamina::fourier {
 namespace detail {

@@ -1,4 +1,4 @@
-#include "mode_sums.hpp"
+#include "fourier/modes/mode_sums.hpp"
 
 namespace lamina::fourier::detail {
 

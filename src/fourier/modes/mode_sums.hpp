@@ -6,8 +6,8 @@
 #include <lamina/fourier/plan.hpp>
 
 #include "core/checks/arrays.hpp"
-#include "direct_modes.hpp"
-#include "separable_modes.hpp"
+#include "fourier/modes/direct_modes.hpp"
+#include "fourier/modes/separable_modes.hpp"
 
 namespace lamina::fourier::detail {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/device_array.hpp"
 #include "core/ranks/agreement.hpp"
-#include "device_array.hpp"
-#include "mode_sums.hpp"
+#include "fourier/modes/mode_sums.hpp"
 
 namespace lamina::fourier::detail {
 

@@ -3,9 +3,9 @@
 // its sums in scratch. The last team to finish a block adds up the slices.
 #pragma once
 
-#include "mode_writer.hpp"
-#include "particle_reader.hpp"
-#include "team_sums.hpp"
+#include "fourier/modes/mode_writer.hpp"
+#include "fourier/particles/particle_reader.hpp"
+#include "fourier/particles/slicing.hpp"
 
 namespace lamina::fourier::detail {
 

@@ -1,4 +1,4 @@
-#include "mode_layout.hpp"
+#include "fourier/waves/mode_layout.hpp"
 
 #include <algorithm>
 #include <array>

@@ -6,8 +6,8 @@
 
 #include "core/checks/overlap.hpp"
 #include "core/ranks/agreement.hpp"
-#include "force_sweep.hpp"
-#include "mode_sums.hpp"
+#include "fourier/forces/force_sweep.hpp"
+#include "fourier/modes/mode_sums.hpp"
 #include "reduce/ordered_sum.hpp"
 
 namespace lamina::fourier {

@@ -6,9 +6,9 @@
 
 #include <type_traits>
 
-#include "mode_writer.hpp"
-#include "particle_reader.hpp"
-#include "team_sums.hpp"
+#include "fourier/modes/mode_writer.hpp"
+#include "fourier/particles/particle_reader.hpp"
+#include "fourier/particles/slicing.hpp"
 
 namespace lamina::fourier::detail {
 

@@ -1,4 +1,4 @@
-#include "fourier/followed_box.hpp"
+#include "fourier/waves/followed_box.hpp"
 
 #include <algorithm>
 #include <cmath>

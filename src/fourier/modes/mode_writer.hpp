@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/device_array.hpp"
 #include "core/element.hpp"
-#include "device_array.hpp"
-#include "mode_layout.hpp"
+#include "fourier/waves/mode_layout.hpp"
 
 namespace lamina::fourier::detail {
 

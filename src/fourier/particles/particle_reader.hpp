@@ -11,7 +11,7 @@
 #include <lamina/fourier/phase.hpp>
 
 #include "core/simd/wide.hpp"
-#include "fourier/followed_box.hpp"
+#include "fourier/waves/followed_box.hpp"
 
 namespace lamina::fourier::detail {
 
