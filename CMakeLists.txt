@@ -6,6 +6,12 @@ option(LAMINA_BUILD_TESTS "Build the tests, benchmarks and examples" ${PROJECT_I
 option(LAMINA_BUILD_EXAMPLES "Build the examples even without the tests" OFF)
 option(LAMINA_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 
+foreach(module IN LISTS LAMINA_MODULES)
+  if(NOT module MATCHES "^(fourier|lb|gauge)$")
+    message(FATAL_ERROR "LAMINA_MODULES names '${module}', but the modules are fourier, lb and gauge")
+  endif()
+endforeach()
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -19,6 +25,12 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/BuildTime.cmake)
+
+# Each is a folder of src, and a header of include/lamina with its folder.
+set(LAMINA_COMPONENTS core reduce ${LAMINA_MODULES})
+if(MPI_CXX_FOUND)
+  list(APPEND LAMINA_COMPONENTS mpi)
+endif()
 add_subdirectory(src)
 
 if(LAMINA_SIMULATED_DEVICE)

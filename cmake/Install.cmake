@@ -2,7 +2,12 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Lamina)
 
 install(TARGETS lamina EXPORT LaminaTargets)
-install(DIRECTORY include/lamina TYPE INCLUDE)
+set(header_dir ${CMAKE_INSTALL_INCLUDEDIR}/lamina)
+install(FILES ${PROJECT_BINARY_DIR}/include/lamina/version.hpp DESTINATION ${header_dir})
+foreach(component IN LISTS LAMINA_COMPONENTS)
+  install(FILES include/lamina/${component}.hpp DESTINATION ${header_dir})
+  install(DIRECTORY include/lamina/${component} DESTINATION ${header_dir} OPTIONAL)
+endforeach()
 install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
 install(EXPORT LaminaTargets NAMESPACE Lamina:: DESTINATION ${package_dir})
 

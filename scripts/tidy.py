@@ -27,7 +27,7 @@ def group_of(source: Path) -> tuple[str, str]:
     module = found.group(1) if found else "core"
     if path.parts[0] == "examples":
         return module, "example_" + Path(path.parts[1]).stem
-    return module, "_".join([*path.parent.parts, module])
+    return module, "_".join([*(["src"] if path.parts[0] == "src" else path.parent.parts), module])
 
 
 def tidy(unit: Path, flags: list[str]) -> bool:

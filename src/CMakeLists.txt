@@ -1,9 +1,11 @@
-set(folders core reduce ${LAMINA_MODULES})
-if(MPI_CXX_FOUND)
-  list(APPEND folders mpi)
-endif()
-list(TRANSFORM folders APPEND "/*.cpp")
+list(TRANSFORM LAMINA_COMPONENTS APPEND "/*.cpp" OUTPUT_VARIABLE folders)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})
+
+foreach(module IN LISTS LAMINA_MODULES)
+  string(TOUPPER ${module} name)
+  set(LAMINA_HAS_${name} ON)
+endforeach()
+configure_file(${PROJECT_SOURCE_DIR}/cmake/version.hpp.in ${PROJECT_BINARY_DIR}/include/lamina/version.hpp)
 
 add_library(lamina ${sources})
 add_library(Lamina::lamina ALIAS lamina)
@@ -14,7 +16,8 @@ set_target_properties(lamina PROPERTIES
 lamina_precompile_kokkos(lamina)
 target_compile_features(lamina PUBLIC cxx_std_20)
 target_include_directories(lamina
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(lamina SYSTEM PRIVATE ${LAMINA_RANDOM123_DIR})
 target_link_libraries(lamina PUBLIC Kokkos::kokkos PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})

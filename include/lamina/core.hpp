@@ -5,3 +5,4 @@
 #include <lamina/core/error.hpp>
 #include <lamina/core/index.hpp>
 #include <lamina/core/scalar.hpp>
+#include <lamina/version.hpp>

@@ -1,54 +1,91 @@
+// All memory that kernels use is allocated here.
 #pragma once
 
-#include <span>
+#include <exception>
 #include <string>
 #include <vector>
 
 #include <lamina/core/communicator.hpp>
-#include <lamina/fourier/particles.hpp>
+#include <lamina/core/index.hpp>
 
-#include "core/launch.hpp"
+#include "core/backend.hpp"
 
-namespace lamina::fourier::detail {
+namespace lamina::detail {
 
-/// Plain data in the memory of Space. Held as bytes, so that all types share one deep_copy.
+template <class View, class... Instance>
+View allocate_view(const std::string& label, Index count, const Instance&... exec) {
+  try {
+    return View(Kokkos::view_alloc(exec..., Kokkos::WithoutInitializing, label),
+                static_cast<std::size_t>(count));
+  } catch (const std::exception& error) {
+    // Kokkos has no exception of its own for this.
+    fail_as(ErrorKind::out_of_memory, label, "bytes", count * sizeof(typename View::value_type),
+            error.what());
+  }
+}
+
+/// Uninitialised memory that both the host and kernels on Space can reach.
+template <class T, class Space>
+using PinnedView = Kokkos::View<T*, typename Backend<Space>::PinnedSpace>;
+
+template <class T, class Space>
+PinnedView<T, Space> allocate_pinned(const std::string& label, Index count) {
+  return allocate_view<PinnedView<T, Space>>(label, count);
+}
+
+/// Plain data in the memory of Space; copies share it. Held as bytes, so that all types share one
+/// deep_copy.
 template <class T, class Space>
 class DeviceArray {
  public:
+  using Bytes = Kokkos::View<char*, typename Space::memory_space>;
+
   DeviceArray() = default;
-
-  DeviceArray(const std::string& name, const Space& exec, Index count)
-      : bytes_(allocate<char>("lamina::fourier::" + name, exec, count * Index{sizeof(T)})) {}
-
-  DeviceArray(const std::string& name, const Space& exec, const std::vector<T>& values)
-      : DeviceArray(name, exec, std::ssize(values)) {
+  /// Uninitialised.
+  DeviceArray(const std::string& label, const Space& exec, Index count)
+      : bytes_(allocate_view<Bytes>(label, count * Index{sizeof(T)}, exec)) {}
+  /// Waits.
+  DeviceArray(const std::string& label, const Space& exec, const std::vector<T>& values)
+      : DeviceArray(label, exec, std::ssize(values)) {
     assign(exec, values);
   }
 
   T* data() const { return reinterpret_cast<T*>(bytes_.data()); }
-  Index size() const { return static_cast<Index>(bytes_.size() / sizeof(T)); }
+  Index size() const { return bytes() / Index{sizeof(T)}; }
+  Index bytes() const { return static_cast<Index>(bytes_.size()); }
+  /// What keeps the memory alive.
+  const Bytes& owner() const { return bytes_; }
 
-  /// Each copies the whole array, and waits.
+  void set_zero(const Space& exec) const { Kokkos::deep_copy(exec, bytes_, char{0}); }
+
+  // These copy the first `count` elements, and do not wait.
+  void copy_from_host(const Space& exec, const T* values, Index count) const {
+    Kokkos::deep_copy(exec, as_bytes<Bytes>(data(), count), as_bytes<HostBytes>(values, count));
+  }
+  void copy_to_host(const Space& exec, T* values, Index count) const {
+    Kokkos::deep_copy(exec, as_bytes<HostBytes>(values, count), as_bytes<Bytes>(data(), count));
+  }
+
+  // These wait.
   void assign(const Space& exec, const std::vector<T>& values) const {
-    copy(exec, bytes_, on_host(const_cast<T*>(values.data())));
+    copy_from_host(exec, values.data(), std::ssize(values));
+    exec.fence("lamina::core::copy");
   }
   void read(const Space& exec, std::vector<T>& values) const {
     values.resize(size());
-    copy(exec, on_host(values.data()), bytes_);
+    copy_to_host(exec, values.data(), size());
+    exec.fence("lamina::core::copy");
   }
 
  private:
-  auto on_host(T* values) const {
-    return Kokkos::View<char*, Kokkos::HostSpace>(reinterpret_cast<char*>(values), bytes_.size());
+  using HostBytes = Kokkos::View<char*, Kokkos::HostSpace>;
+
+  template <class View>
+  static View as_bytes(const T* values, Index count) {
+    return View(reinterpret_cast<char*>(const_cast<T*>(values)), count * sizeof(T));
   }
 
-  template <class To, class From>
-  static void copy(const Space& exec, const To& to, const From& from) {
-    Kokkos::deep_copy(exec, to, from);
-    exec.fence("lamina::fourier::copy");
-  }
-
-  Kokkos::View<char*, typename Space::memory_space> bytes_;
+  Bytes bytes_;
 };
 
 /// Replaces an array by its sum over the ranks, through a host buffer that is kept. Waits.
@@ -60,4 +97,4 @@ void sum_over_ranks(const Space& exec, const DeviceArray<double, Space>& values,
   values.assign(exec, buffer);
 }
 
-}  // namespace lamina::fourier::detail
+}  // namespace lamina::detail

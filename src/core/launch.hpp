@@ -11,6 +11,7 @@
 #ifdef LAMINA_SIMULATED_DEVICE
 #include "simulated_device/teams.hpp"
 #else
+#include "core/device_array.hpp"
 #include "core/teams.hpp"
 #endif
 
@@ -65,25 +66,6 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_last_team(const Member& team, unsigned* arri
   }
   team.team_broadcast(is_last, 0);
   return is_last != 0;
-}
-
-/// An uninitialised View in the memory of `exec`.
-template <class T, class Space>
-Kokkos::View<T*, typename Space::memory_space> allocate(const std::string& label, const Space& exec,
-                                                        Index count) {
-  return Kokkos::View<T*, typename Space::memory_space>(
-      Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label),
-      static_cast<std::size_t>(count));
-}
-
-/// Uninitialised memory that both the host and kernels on Space can reach.
-template <class T, class Space>
-using PinnedView = Kokkos::View<T*, typename Backend<Space>::PinnedSpace>;
-
-template <class T, class Space>
-PinnedView<T, Space> allocate_pinned(const std::string& label, Index count) {
-  return PinnedView<T, Space>(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
-                              static_cast<std::size_t>(count));
 }
 
 }  // namespace lamina::detail

@@ -19,10 +19,10 @@ class ThreadLevel {
     return level_ >= MPI_THREAD_SERIALIZED || (MPI_Is_thread_main(&is_main), is_main != 0);
   }
 
-  /// This thread's turn with MPI, until it is destroyed. Throws if the thread may not have one.
-  class Turn {
+  /// This thread's sole use of MPI, until it is destroyed. Throws if the thread may not have it.
+  class Lock {
    public:
-    explicit Turn(ThreadLevel& level)
+    explicit Lock(ThreadLevel& level)
         : is_taken_(level.level_ == MPI_THREAD_MULTIPLE ? level.is_communicator_in_use_
                                                         : is_mpi_in_use) {
       detail::require(level.allows_this_thread(), "lamina::mpi", "the calling thread",
@@ -32,9 +32,9 @@ class ThreadLevel {
                       "each needs its own Communicator, and MPI_Init_thread must grant "
                       "MPI_THREAD_MULTIPLE");
     }
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
-    ~Turn() { is_taken_ = false; }
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+    ~Lock() { is_taken_ = false; }
 
    private:
     std::atomic<bool>& is_taken_;

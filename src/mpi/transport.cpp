@@ -23,7 +23,8 @@ std::string describe(int status) {
 }
 
 void check(int status) {
-  if (status != MPI_SUCCESS) detail::fail("lamina::mpi", "status", status, describe(status));
+  if (status != MPI_SUCCESS)
+    detail::fail_as(ErrorKind::communication, "lamina::mpi", "status", status, describe(status));
 }
 
 bool is_running() {
@@ -50,7 +51,7 @@ class MpiMessages final : public detail::Messages {
   void receive(const detail::Message& message) override { post(MPI_Irecv, message); }
   void send(const detail::Message& message) override { post(MPI_Isend, message); }
   void wait() override {
-    const ThreadLevel::Turn turn(threads_);
+    const ThreadLevel::Lock lock(threads_);
     check(MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE));
     requests_.clear();
   }
@@ -58,7 +59,7 @@ class MpiMessages final : public detail::Messages {
  private:
   template <class Call>
   void post(Call call, const detail::Message& message) {
-    const ThreadLevel::Turn turn(threads_);
+    const ThreadLevel::Lock lock(threads_);
     in_pieces(message.bytes, [&](std::byte* bytes, int count) {
       check(call(bytes, count, MPI_BYTE, message.peer, message.tag, ranks_,
                  &requests_.emplace_back()));
@@ -73,7 +74,7 @@ class MpiMessages final : public detail::Messages {
 class MpiTransport final : public detail::Transport {
  public:
   MpiTransport(MPI_Comm ranks, bool is_gpu_aware) : is_gpu_aware_(is_gpu_aware) {
-    const ThreadLevel::Turn turn(threads_);
+    const ThreadLevel::Lock lock(threads_);
     int is_between_groups = 0;
     check(MPI_Comm_test_inter(ranks, &is_between_groups));
     detail::require(is_between_groups == 0, function, "ranks", "an intercommunicator",
@@ -96,7 +97,7 @@ class MpiTransport final : public detail::Transport {
 
   // MPI_Allreduce may round differently on each rank; one rank's result, sent to all, cannot.
   void sum(std::span<double> values) override {
-    const ThreadLevel::Turn turn(threads_);
+    const ThreadLevel::Lock lock(threads_);
     in_pieces(values, [&](double* piece, int count) {
       check(MPI_Reduce(rank_ == 0 ? MPI_IN_PLACE : piece, rank_ == 0 ? piece : nullptr, count,
                        MPI_DOUBLE, MPI_SUM, 0, ranks_));
@@ -105,26 +106,26 @@ class MpiTransport final : public detail::Transport {
   }
 
   void sum(std::span<std::uint64_t> values) override {
-    const ThreadLevel::Turn turn(threads_);
+    const ThreadLevel::Lock lock(threads_);
     in_pieces(values, [&](std::uint64_t* piece, int count) {
       check(MPI_Allreduce(MPI_IN_PLACE, piece, count, MPI_UINT64_T, MPI_SUM, ranks_));
     });
   }
 
   void min(std::span<std::int64_t> values) override {
-    const ThreadLevel::Turn turn(threads_);
+    const ThreadLevel::Lock lock(threads_);
     check(MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_INT64_T,
                         MPI_MIN, ranks_));
   }
 
   void gather(std::span<std::byte> all, std::span<const std::byte> own) override {
-    const ThreadLevel::Turn turn(threads_);
+    const ThreadLevel::Lock lock(threads_);
     const auto count = static_cast<int>(own.size());
     check(MPI_Allgather(own.data(), count, MPI_BYTE, all.data(), count, MPI_BYTE, ranks_));
   }
 
   void broadcast(std::span<std::byte> bytes, int root) override {
-    const ThreadLevel::Turn turn(threads_);
+    const ThreadLevel::Lock lock(threads_);
     in_pieces(bytes, [&](std::byte* piece, int count) {
       check(MPI_Bcast(piece, count, MPI_BYTE, root, ranks_));
     });
@@ -157,7 +158,7 @@ Communicator communicator(MPI_Comm ranks, const Options& options) {
   detail::require(is_running(), function, "MPI", "not running", "call MPI_Init first");
   detail::require(ranks != MPI_COMM_NULL, function, "ranks", "MPI_COMM_NULL",
                   "must hold this process");
-  return Communicator(std::make_shared<MpiTransport>(
+  return detail::Transport::communicator(std::make_shared<MpiTransport>(
       ranks, options.gpu_aware ? *options.gpu_aware : is_gpu_aware_by_environment()));
 }
 

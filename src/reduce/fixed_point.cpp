@@ -4,6 +4,7 @@
 
 #include "core/checks/arrays.hpp"
 #include "core/checks/overlap.hpp"
+#include "core/instantiate.hpp"
 #include "reduce/ordered_sum.hpp"
 
 namespace lamina::detail {
@@ -66,9 +67,8 @@ void check_arrays(std::string_view function, const Fixed& fixed, const X& x) {
 
 }  // namespace
 
-template <class Space, class Real>
-void FixedPointArrays<Space, Real>::encode(const Space& exec, Strided<FixedPoint, 1> fixed,
-                                           Strided<const Real, 1> x) {
+template <class Real, class Space>
+void encode_fixed_point(const Space& exec, Strided<FixedPoint, 1> fixed, Strided<const Real, 1> x) {
   static const std::string label = "lamina::reduce::to_fixed_point";
   check_arrays("lamina::to_fixed_point", fixed, x);
   require_apart_or_in_place("lamina::to_fixed_point", {"fixed", fixed}, {"x", x});
@@ -76,19 +76,15 @@ void FixedPointArrays<Space, Real>::encode(const Space& exec, Strided<FixedPoint
   for_each(label, exec, x.extent[0], Encode<Real>{fixed, x});
 }
 
-template <class Space, class Real>
-void FixedPointArrays<Space, Real>::decode(const Space& exec, Strided<Real, 1> x,
-                                           Strided<const FixedPoint, 1> fixed) {
+template <class Real, class Space>
+void decode_fixed_point(const Space& exec, Strided<Real, 1> x, Strided<const FixedPoint, 1> fixed) {
   static const std::string label = "lamina::reduce::from_fixed_point";
   check_arrays("lamina::from_fixed_point", fixed, x);
   require_apart_or_in_place("lamina::from_fixed_point", {"x", x}, {"fixed", fixed});
   for_each(label, exec, x.extent[0], Decode<Real>{x, fixed});
 }
 
-#define LAMINA_INSTANTIATE(Space)                 \
-  template struct FixedPointArrays<Space, float>; \
-  template struct FixedPointArrays<Space, double>;
-LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
-#undef LAMINA_INSTANTIATE
+LAMINA_FUNCTION_OF_REALS(encode_fixed_point);
+LAMINA_FUNCTION_OF_REALS(decode_fixed_point);
 
 }  // namespace lamina::detail

@@ -9,6 +9,7 @@
 #include <lamina/core/index.hpp>
 
 #include "core/launch.hpp"
+#include "reduce/tuning.hpp"
 #include "reduce/workspace.hpp"
 
 // A one-launch sum whose order of addition depends on the number of terms alone.
@@ -16,7 +17,7 @@
 // The terms are laid out in rows of a fixed length, and the rows in chunks. Within a chunk each
 // position of the row is summed downwards, and the positions are then added as a balanced tree of
 // neighbours. The chunks' totals are summed in the same way, as one more chunk. A thread may own
-// any aligned power-of-two run of positions without changing a bit: a few on a GPU, all on a CPU.
+// any aligned power-of-two range of positions without changing a bit: a few on a GPU, all on a CPU.
 namespace lamina::detail {
 
 inline constexpr int plain_row_length = 256;
@@ -51,13 +52,13 @@ KOKKOS_FORCEINLINE_FUNCTION Value tree_sum(const Value* values) {
 }
 
 /// Terms given by term(batch, i), one at a time. Other kinds of terms have the same members, and
-/// may add a `run` of several consecutive terms at once through add_run(sums, batch, first).
+/// may add `width` consecutive terms at once through add_wide(sums, batch, first).
 template <class Term, int RowsInFlight = 1>
 struct PlainTerms {
   using Value = decltype(std::declval<const Term&>()(Index{}, Index{}));
   static constexpr int row_length = plain_row_length;
   static constexpr int min_chunk_rows = 1;
-  static constexpr int run = 1;
+  static constexpr int width = 1;
   static constexpr int rows_in_flight = RowsInFlight;
 
   KOKKOS_FORCEINLINE_FUNCTION void add(Value& sum, Index batch, Index i) const {
@@ -70,7 +71,7 @@ struct PlainTerms {
 template <class Space, class Terms, class Store>
 struct OrderedSumKernel {
   using Value = typename Terms::Value;
-  static constexpr int threads = Backend<Space>::sum_team_size;
+  static constexpr int threads = ReduceTuning<Space>::team_size;
   static constexpr int fan_in = 16;
   static_assert(threads == 1 || threads == fan_in * fan_in);
   // One spare slot in each group keeps the groups on different memory banks.
@@ -94,13 +95,13 @@ struct OrderedSumKernel {
     Index first = begin + thread * owned;
     if constexpr (depth > 1) {
       for (; first + (depth - 1) * row + owned <= end; first += depth * row) {
-        for (int i = 0; i < owned; i += Source::run) {
+        for (int i = 0; i < owned; i += Source::width) {
           LAMINA_UNROLL
           for (int level = 0; level < depth; ++level) {
-            if constexpr (Source::run == 1) {
+            if constexpr (Source::width == 1) {
               source.add(sums[i], batch, first + level * row + i);
             } else {
-              source.add_run(sums + i, batch, first + level * row + i);
+              source.add_wide(sums + i, batch, first + level * row + i);
             }
           }
         }

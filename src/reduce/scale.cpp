@@ -2,19 +2,21 @@
 
 #include "core/checks/arrays.hpp"
 #include "core/element.hpp"
+#include "core/instantiate.hpp"
 #include "core/launch.hpp"
 #include "core/simd/wide.hpp"
+#include "reduce/tuning.hpp"
 
 namespace lamina::detail {
 namespace {
 
-/// Runs start at aligned addresses, so the first and the last may be cut short.
+/// Chunks start at aligned addresses, so the first and the last may be cut short.
 template <class Space, class T, class Factor>
-struct ScaleRun {
-  static constexpr int length = Backend<Space>::scale_run_bytes / sizeof(T);
+struct ScaleChunk {
+  static constexpr int length = ReduceTuning<Space>::scale_bytes / sizeof(T);
 
-  KOKKOS_FUNCTION void operator()(Index run) const {
-    const Index first = run * length - lead;
+  KOKKOS_FUNCTION void operator()(Index chunk) const {
+    const Index first = chunk * length - lead;
     const Index begin = Kokkos::max<Index>(first, 0);
     const Index end = Kokkos::min(first + length, count);
     const Factor by = factor;
@@ -48,7 +50,7 @@ struct ScaleElement {
 
 }  // namespace
 
-template <class Space, class T, class Factor>
+template <class T, class Factor, class Space>
 void scale(const Space& exec, const Strided<T, 1>& x, Factor factor) {
   static const std::string label = "lamina::reduce::scale";
   check_array("lamina::scale", "x", x);
@@ -56,24 +58,19 @@ void scale(const Space& exec, const Strided<T, 1>& x, Factor factor) {
   if (x.stride[0] != 1 || !is_aligned(x.data, sizeof(T))) {
     return for_each(label, exec, count, ScaleElement<T, Factor>{x, factor});
   }
-  using Run = ScaleRun<Space, T, Factor>;
+  using Chunk = ScaleChunk<Space, T, Factor>;
   const auto lead =
-      static_cast<Index>(reinterpret_cast<std::uintptr_t>(x.data) / sizeof(T) % Run::length);
-  for_each(label, exec, ceil_div(lead + count, Run::length), Run{x.data, count, lead, factor});
+      static_cast<Index>(reinterpret_cast<std::uintptr_t>(x.data) / sizeof(T) % Chunk::length);
+  for_each(label, exec, ceil_div(lead + count, Chunk::length), Chunk{x.data, count, lead, factor});
 }
 
-#define LAMINA_SCALE(Space, T, Factor) \
-  template void scale(const Space&, const Strided<T, 1>&, Factor);
-#define LAMINA_SCALE_FLOATING(Space, Real)         \
-  LAMINA_SCALE(Space, Real, Real)                  \
-  LAMINA_SCALE(Space, Kokkos::complex<Real>, Real) \
-  LAMINA_SCALE(Space, Kokkos::complex<Real>, Kokkos::complex<Real>)
-#define LAMINA_INSTANTIATE(Space)                   \
-  LAMINA_SCALE_FLOATING(Space, float)               \
-  LAMINA_SCALE_FLOATING(Space, double)              \
-  LAMINA_SCALE(Space, std::uint32_t, std::uint32_t) \
-  LAMINA_SCALE(Space, std::uint64_t, std::uint64_t)
-LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
-#undef LAMINA_INSTANTIATE
+LAMINA_FUNCTION(scale, float, float);
+LAMINA_FUNCTION(scale, double, double);
+LAMINA_FUNCTION(scale, Kokkos::complex<float>, float);
+LAMINA_FUNCTION(scale, Kokkos::complex<double>, double);
+LAMINA_FUNCTION(scale, Kokkos::complex<float>, Kokkos::complex<float>);
+LAMINA_FUNCTION(scale, Kokkos::complex<double>, Kokkos::complex<double>);
+LAMINA_FUNCTION(scale, std::uint32_t, std::uint32_t);
+LAMINA_FUNCTION(scale, std::uint64_t, std::uint64_t);
 
 }  // namespace lamina::detail

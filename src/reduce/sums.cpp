@@ -4,6 +4,7 @@
 
 #include "core/checks/arrays.hpp"
 #include "core/checks/overlap.hpp"
+#include "core/instantiate.hpp"
 #include "core/ranks/agreement.hpp"
 #include "reduce/terms.hpp"
 #include "reduce/totals.hpp"
@@ -52,8 +53,8 @@ void agree_on_sum(const Space& exec, const Communicator& ranks, const char* func
 
 }  // namespace
 
-template <class Space, class T>
-void Sums<Space, T>::sum(const Space& exec, const Destination& result, const Vector& x,
+template <class T, class Space>
+void Sums<T, Space>::sum(const Space& exec, const Destination& result, const Vector& x,
                          const Communicator& communicator) {
   static const std::string label = "lamina::reduce::sum";
   agree_on_sum(exec, communicator, "lamina::sum", [&](SharedArguments& /*shared*/) {
@@ -63,8 +64,8 @@ void Sums<Space, T>::sum(const Space& exec, const Destination& result, const Vec
   sum_vectors<false>(label, exec, result, x, x, communicator);
 }
 
-template <class Space, class T>
-void Sums<Space, T>::dot(const Space& exec, const Destination& result, const Vector& x,
+template <class T, class Space>
+void Sums<T, Space>::dot(const Space& exec, const Destination& result, const Vector& x,
                          const Vector& y, const Communicator& communicator) {
   static const std::string label = "lamina::reduce::dot";
   agree_on_sum(exec, communicator, "lamina::dot", [&](SharedArguments& /*shared*/) {
@@ -77,8 +78,8 @@ void Sums<Space, T>::dot(const Space& exec, const Destination& result, const Vec
   sum_vectors<true>(label, exec, result, x, y, communicator);
 }
 
-template <class Space, class T>
-void Sums<Space, T>::sum_columns(const Space& exec, const Destination& result,
+template <class T, class Space>
+void Sums<T, Space>::sum_columns(const Space& exec, const Destination& result,
                                  const Strided<const T, 2>& x, const Communicator& communicator) {
   static const std::string label = "lamina::reduce::sum_columns";
   const char* count_name = result.is_view ? "result.extent(0)" : "columns";
@@ -117,15 +118,12 @@ void Sums<Space, T>::sum_columns(const Space& exec, const Destination& result,
       });
 }
 
-#define LAMINA_INSTANTIATE(Space)                       \
-  template struct Sums<Space, float>;                   \
-  template struct Sums<Space, double>;                  \
-  template struct Sums<Space, Kokkos::complex<float>>;  \
-  template struct Sums<Space, Kokkos::complex<double>>; \
-  template struct Sums<Space, std::int32_t>;            \
-  template struct Sums<Space, std::uint32_t>;           \
-  template struct Sums<Space, std::uint64_t>;
-LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
-#undef LAMINA_INSTANTIATE
+LAMINA_CLASS(Sums, float);
+LAMINA_CLASS(Sums, double);
+LAMINA_CLASS(Sums, Kokkos::complex<float>);
+LAMINA_CLASS(Sums, Kokkos::complex<double>);
+LAMINA_CLASS(Sums, std::int32_t);
+LAMINA_CLASS(Sums, std::uint32_t);
+LAMINA_CLASS(Sums, std::uint64_t);
 
 }  // namespace lamina::detail

@@ -60,8 +60,8 @@ struct VectorTerms {
   static constexpr int wide_count = wide_bytes / sizeof(T);
   static constexpr int row_length = plain_row_length * wide_count;
   static constexpr int min_chunk_rows = 2;
-  static constexpr int run = IsDense && Backend<Space>::is_device ? wide_count : 1;
-  static constexpr int rows_in_flight = Backend<Space>::is_device ? 2 : 4;
+  static constexpr int width = IsDense && Backend<Space>::is_device ? wide_count : 1;
+  static constexpr int rows_in_flight = ReduceTuning<Space>::vector_rows_in_flight;
 
   KOKKOS_FORCEINLINE_FUNCTION static void add_term(Value& sum, const T& a, const T& b) {
     if constexpr (IsDot) {
@@ -76,11 +76,11 @@ struct VectorTerms {
     add_term(sum, a, IsDot ? load_element(IsDense ? y.data + i : y.address(i)) : a);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_run(Value* sums, Index /*batch*/, Index first) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_wide(Value* sums, Index /*batch*/, Index first) const {
     const auto a = load_streaming(x.data + first);
     const auto b = IsDot ? load_streaming(y.data + first) : a;
     LAMINA_UNROLL
-    for (int i = 0; i < run; ++i) add_term(sums[i], a.element[i], b.element[i]);
+    for (int i = 0; i < width; ++i) add_term(sums[i], a.element[i], b.element[i]);
   }
 
   Strided<const T, 1> x, y;
@@ -94,18 +94,18 @@ struct ColumnTerms {
   using Value = Kokkos::Array<accumulator_t<T>, Count == 0 ? group : Count>;
   static constexpr int row_length = plain_row_length;
   static constexpr int min_chunk_rows = 2;
-  static constexpr int run = 1;
-  static constexpr int rows_in_flight = Backend<Space>::is_device ? 2 : 1;
+  static constexpr int width = 1;
+  static constexpr int rows_in_flight = ReduceTuning<Space>::table_rows_in_flight;
 
   template <int First>
   KOKKOS_FORCEINLINE_FUNCTION static void add_dense(Value& sums, const T* row) {
     if constexpr (First < Count) {
       constexpr int widest = Backend<Space>::is_device ? wide_bytes / sizeof(T) : 1;
-      constexpr int width = Count - First >= widest ? widest : Count - First >= 2 ? 2 : 1;
-      const auto values = load_wide<width>(row + First);
+      constexpr int taken = Count - First >= widest ? widest : Count - First >= 2 ? 2 : 1;
+      const auto values = load_wide<taken>(row + First);
       LAMINA_UNROLL
-      for (int i = 0; i < width; ++i) sums[First + i] += widen(values.element[i]);
-      add_dense<First + width>(sums, row);
+      for (int i = 0; i < taken; ++i) sums[First + i] += widen(values.element[i]);
+      add_dense<First + taken>(sums, row);
     }
   }
 

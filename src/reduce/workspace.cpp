@@ -7,6 +7,7 @@
 #include <list>
 #include <mutex>
 
+#include "core/instantiate.hpp"
 #include "core/launch.hpp"
 
 namespace lamina::detail {
@@ -29,8 +30,8 @@ struct Workspace<Space>::Slot {
   // Host instances may share one, which is safe because their kernels end before the lease does.
   std::uint32_t instance;
   bool is_leased;
-  Kokkos::View<std::byte*, typename Space::memory_space> partials;
-  Kokkos::View<unsigned*, typename Space::memory_space> counters;
+  DeviceArray<std::byte, Space> partials;
+  DeviceArray<unsigned, Space> counters;
   PinnedView<std::byte, Space> results;
 };
 
@@ -60,12 +61,14 @@ Workspace<Space>::Workspace(const Space& exec) {
       keep_this_code_loaded();
       Kokkos::push_finalize_hook([] { pool().slots.clear(); });
     }
-    const auto counters = allocate<unsigned>("lamina::reduce::counters", exec, counter_count);
-    Kokkos::deep_copy(exec, counters, 0U);
+    const DeviceArray<unsigned, Space> counters("lamina::reduce::counters", exec, counter_count);
+    counters.set_zero(exec);
     slot = slots.insert(
-        slot,
-        {instance, false, allocate<std::byte>("lamina::reduce::partials", exec, partial_bytes),
-         counters, allocate_pinned<std::byte, Space>("lamina::reduce::results", result_bytes)});
+        slot, {instance,
+               false,
+               {"lamina::reduce::partials", exec, partial_bytes},
+               counters,
+               allocate_pinned<std::byte, Space>("lamina::reduce::results", result_bytes)});
   }
   slot->is_leased = true;
   slot_ = &*slot;
@@ -80,8 +83,6 @@ Workspace<Space>::~Workspace() {
   slot_->is_leased = false;
 }
 
-#define LAMINA_INSTANTIATE(Space) template class Workspace<Space>;
-LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
-#undef LAMINA_INSTANTIATE
+LAMINA_CLASS(Workspace);
 
 }  // namespace lamina::detail

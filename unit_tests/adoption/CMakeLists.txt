@@ -9,7 +9,7 @@ set(CMAKE_DISABLE_FIND_PACKAGE_MPI "@CMAKE_DISABLE_FIND_PACKAGE_MPI@" CACHE BOOL
 
 set(routes add_subdirectory fetch_content)
 if(LAMINA_INSTALL)
-  list(APPEND routes moved_prefix cpack_archive)
+  list(APPEND routes moved_prefix cpack_archive one_module)
 endif()
 foreach(route IN LISTS routes)
   add_test(NAME install.${route} COMMAND ${CMAKE_COMMAND} -DROUTE=${route}
@@ -47,7 +47,9 @@ set_tests_properties(install.misuse_gets_a_readable_error PROPERTIES PASS_REGULA
 
 add_test(NAME unit.docs_quote_compiled_code
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/docs.cmake)
-set_tests_properties(unit.docs_quote_compiled_code PROPERTIES LABELS unit)
+add_test(NAME unit.folders_are_small_and_layered
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layout.cmake)
+set_tests_properties(unit.docs_quote_compiled_code unit.folders_are_small_and_layered PROPERTIES LABELS unit)
 
 add_test(NAME example.options COMMAND ${CMAKE_COMMAND} -DPROGRAMS=${PROJECT_BINARY_DIR}/examples
   "-DMODULES=${LAMINA_MODULES}" -DWORK=${CMAKE_CURRENT_BINARY_DIR}/example_options

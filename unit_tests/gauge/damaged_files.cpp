@@ -130,5 +130,18 @@ TEST_F(GaugeDamagedFiles, ThoseOfVersion1OpenWhole) {
   EXPECT_EQ(gauge::read<float>(exec, released + "anisotropic_chain.ildg").anisotropy(), 2.5);
 }
 
+TEST_F(GaugeDamagedFiles, ErrorsSayWhetherTheFileOrTheCallIsAtFault) {
+  const std::string file = written(nersc, 1);
+  EXPECT_EQ(kind_thrown_by([&] { read(file.substr(0, file.size() - 1)); }), ErrorKind::file);
+  EXPECT_EQ(kind_thrown_by([&] { gauge::inspect(folder.path() + ".missing"); }), ErrorKind::file);
+  auto links = links_from<double>(lattice, array);
+  EXPECT_EQ(kind_thrown_by([&] { gauge::write(exec, folder.path(), links, {.rows = 5}); }),
+            ErrorKind::bad_argument);
+  gauge::update_links(exec, links,
+                      momenta_from<double>(lattice, GaugeArray(40 * lattice.volume(), NAN)), 1);
+  EXPECT_EQ(kind_thrown_by([&] { gauge::write(exec, folder.path(), links); }), ErrorKind::blow_up);
+  EXPECT_EQ(kind_thrown_by([&] { gauge::plaquette(exec, links); }), ErrorKind::blow_up);
+}
+
 }  // namespace
 }  // namespace lamina::test

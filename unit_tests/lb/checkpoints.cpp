@@ -93,5 +93,11 @@ TEST(LbCheckpoint, AndOtherOutputsMustNotShareMemoryWithThemselves) {
   static_assert(!std::is_reference_v<decltype(std::declval<lb::Fluid<float>>().size())>);
 }
 
+TEST(LbErrors, ABlowUpHasItsOwnKind) {
+  lb::Fluid<float> fluid(Exec(), {4, 3, 2}, {.viscosity = 0.1});
+  fluid.set_populations(Exec(), node_view<float>(Numbers(24 * 19, NAN), {4, 3, 2}, 19));
+  EXPECT_EQ(kind_thrown_by([&] { fluid.totals(Exec()); }), ErrorKind::blow_up);
+}
+
 }  // namespace
 }  // namespace lamina::test

@@ -19,9 +19,9 @@ TEST(Decomposition, BlocksTileTheGridUnevenly) {
   const auto own = blocks.block();
   EXPECT_EQ(world().sum(own.extent[3]), 22);
   EXPECT_LE(std::abs(own.extent[3] - 22 / world().size()), 1);
-  EXPECT_EQ(blocks.place_holding(3, own.origin[3] - 22), world().rank());
-  EXPECT_EQ(blocks.place_holding(3, own.origin[3] + own.extent[3]), blocks.neighbour(3, 1));
-  EXPECT_EQ(blocks.place_holding(3, own.origin[3] - 1), blocks.neighbour(3, -1));
+  EXPECT_EQ(blocks.position_holding(3, own.origin[3] - 22), world().rank());
+  EXPECT_EQ(blocks.position_holding(3, own.origin[3] + own.extent[3]), blocks.neighbour(3, 1));
+  EXPECT_EQ(blocks.position_holding(3, own.origin[3] - 1), blocks.neighbour(3, -1));
 }
 
 TEST(Decomposition, CutsTheLongAxisOrTheCallers) {
@@ -99,7 +99,7 @@ TEST(Communicator, RefusesAThreadThatMpiDoesNotAllow) {
 
 TEST(Communicator, GivesMpiDeviceMemoryOnlyWhenTold) {
   const auto takes_device_memory = [](const mpi::Options& options) {
-    return mpi::communicator(MPI_COMM_WORLD, options).transport()->takes_device_memory();
+    return detail::Transport::of(mpi::communicator(MPI_COMM_WORLD, options)).takes_device_memory();
   };
   unsetenv("LAMINA_GPU_AWARE_MPI");
   EXPECT_FALSE(takes_device_memory({}));

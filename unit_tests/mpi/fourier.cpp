@@ -1,4 +1,5 @@
 #include "fourier/fixture.hpp"
+#include "mpi/collectives.hpp"
 #include "mpi/one_rank_fails.hpp"
 
 namespace lamina::test::fourier {
@@ -151,6 +152,26 @@ TEST(FourierRanks, ShareAnUnallocatedViewOrAMove) {
                                 [&] { plan.forces(Exec(), a.forces, a.particles(), 1); }});
   auto structure = structure_factor_for<double>(system, {}, world());
   expect_to_share_a_move(structure, {[&] { structure.add_frame(Exec(), a.particles()); }});
+}
+
+TEST(FourierMpi, AOneCallFormMakesOneCollectiveForItsChecks) {
+  if (world().size() == 1) return;
+  const Kokkos::View<double**> positions("positions", 5, 4);
+  const Kokkos::View<double**> out("forces", 5, 3);
+  const Particles particles(positions, to_view<double*>(std::vector{1.0}));
+  const auto apply = [&](int index) {
+    forces(Exec(), out, particles, 1, Box(3, 4, 5), {{0, 0, index}}, {}, Normalization::none,
+           Write::overwrite, world());
+  };
+  EXPECT_EQ(count_collectives([&] { apply(1); }), 1);
+  EXPECT_TRUE(refuses([&] { apply(world().rank()); }, {"vectors", "differs"}));
+  const std::vector<double> phases(world().rank() == 1 ? 2 : 0);
+  EXPECT_TRUE(refuses(
+      [&] {
+        order_parameter(Exec(), particles, Box(3, 4, 5), {{0, 0, 1}}, phases, Normalization::none,
+                        world());
+      },
+      {"phases.size()", "on rank 1"}));
 }
 
 }  // namespace

@@ -2,7 +2,9 @@
 #include <lamina/mpi.hpp>
 
 #include "gauge/fields.hpp"
+#include "gauge/own_kernel.hpp"
 #include "gauge/scratch_folder.hpp"
+#include "mpi/collectives.hpp"
 #include "mpi/one_rank_fails.hpp"
 #include "reference/gauge_files.hpp"
 
@@ -243,6 +245,29 @@ TEST(GaugeFaults, ALongPathIsNone) {
   const std::string path = folder.path(std::string(240, 'x'));
   gauge::write(Exec(), path, gauge::Links<float>(Exec(), gauge::Lattice({2, 2, 2, 8}, world())));
   EXPECT_EQ(gauge::plaquette(Exec(), gauge::read<float>(Exec(), path, {}, world())), 1);
+}
+
+TEST_F(GaugeChain, TheTimeLoopMakesFewCollectives) {
+  if (world().size() == 1) return;
+  Links links = hot(world());
+  gauge::Momenta<double> momenta(exec, links.lattice());
+  gauge::Hmc<double> hmc(exec, links.lattice(), gauge::iwasaki(), {.beta = 2.5, .steps = 20});
+  gauge::Flow<double> flow(exec, links.lattice());
+  EXPECT_LE(count_collectives([&] { hmc.trajectory(exec, links, 0); }), 10);
+  EXPECT_EQ(count_collectives([&] { hmc.integrate(exec, links, momenta, 0.1); }), 1);
+  EXPECT_EQ(count_collectives([&] { flow.step(exec, links, 0.01, 3); }), 1);
+  EXPECT_EQ(count_collectives([&] { gauge::update_links(exec, links, momenta, 0.1); }), 1);
+  EXPECT_EQ(
+      count_collectives([&] { gauge::update_momenta(exec, momenta, links, gauge::wilson(), 0.1); }),
+      1);
+}
+
+TEST_F(GaugeChain, AUsersKernelReadsAcrossBlocks) {
+  for (const Distribution& distribution : splits()) {
+    const Links links = hot(distribution);
+    EXPECT_NEAR(world().sum(rectangle_sum(exec, links)) / (36.0 * links.lattice().volume()),
+                gauge::rectangle(exec, links), 1e-14);
+  }
 }
 
 }  // namespace

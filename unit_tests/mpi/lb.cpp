@@ -1,7 +1,10 @@
 #include <lamina/mpi.hpp>
 
 #include "lb/support.hpp"
+#include "mpi/collectives.hpp"
 #include "mpi/one_rank_fails.hpp"
+
+#include <gmock/gmock.h>
 
 namespace lamina::test {
 namespace {
@@ -249,6 +252,23 @@ TEST(LbRanks, ShareAMove) {
       {[&] { fluid.step(exec); }, [&] { fluid.totals(exec); }, [&] { fluid.set_force({}); },
        [&] { fluid.set_shear({}); }, [&] { fluid.initialize_steady_shear(exec); },
        [&] { fluid.export_state(exec, pdfs); }, [&] { fluid.plane_averages(exec, lb::Axis::x); }});
+}
+
+TEST(LbMpi, ManyStepsMakeOneCollective) {
+  lb::Fluid<float> fluid(Exec(), {4, 4, 4}, {.viscosity = 0.1, .shear = lb::linear(0.01)}, world());
+  EXPECT_EQ(count_collectives([&] { fluid.step(Exec(), 200); }), world().size() > 1 ? 1 : 0);
+}
+
+TEST(LbMpi, ALoopbackAxisSendsGhostsThroughTheExchange) {
+  const Distribution loopback(Communicator(), {}, {1});
+  lb::GhostExchange<float> exchange(Exec(), {4, 4, 4}, 1, loopback);
+  const Kokkos::View<float****> field("field", 6, 6, 6, 2);
+  EXPECT_THAT(record(Exec(), [&] { exchange.fill_ghosts(Exec(), field, {}); }).kernels,
+              ::testing::Contains("lamina::lb::pack_ghosts"));
+  for (const double offset : {0.0, 2.5, -7.25}) {
+    for (const int layers : {1, 3})
+      expect_the_one_rank_ghosts(loopback, {.offset = offset, .ghost_layers = layers}, 19);
+  }
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ inline void expect_to_share_every_lack_of_memory(const std::function<void()>& jo
   int failures = 0;
   for (bool has_failed = true; has_failed; failures += has_failed ? 1 : 0) {
     allocations_left = failures;
-    has_failed = refuses(job, {"on rank"});
+    has_failed = kind_thrown_by(job) == ErrorKind::out_of_memory;
     EXPECT_EQ(has_failed, world().gather(allocations_left).back() < 0);
   }
   tools::set_callbacks(before);

@@ -168,7 +168,7 @@ TEST(Sum, CountsBeyond2To31Elements) {
   const auto one = to_view<int*>(std::vector<int>{1});
   const detail::Strided<const int, 1> repeated{one.data(), {n}, {0}};
   Index total = 0;
-  detail::Sums<Exec, int>::sum(Exec(), detail::to_host(&total), repeated, {});
+  detail::Sums<int, Exec>::sum(Exec(), detail::to_host(&total), repeated, {});
   EXPECT_EQ(total, n);
 }
 

@@ -1,4 +1,7 @@
+#include <algorithm>
 #include <cstdint>
+#include <filesystem>
+#include <set>
 
 #include "support/testing.hpp"
 
@@ -62,19 +65,58 @@ void grow_team_scratch(const Exec& exec) {
   Kokkos::parallel_for(policy, Idle{});
 }
 
+/// All OpenMP instances have the same id. So the pool's threads are ended first: work that leaves
+/// an instance of one thread then has to start them again.
+class StrayThreads {
+ public:
+  explicit StrayThreads(const Exec& exec)
+      : is_watching_(std::is_same_v<Exec, HostExec> && exec.concurrency() == 1) {
+#ifdef KOKKOS_ENABLE_OPENMP
+    if (is_watching_) omp_pause_resource_all(omp_pause_hard);
+#endif
+    before_ = threads();
+  }
+
+  bool have_started() const { return is_watching_ && !std::ranges::includes(before_, threads()); }
+
+ private:
+  static std::set<std::filesystem::path> threads() {
+    return {std::filesystem::directory_iterator("/proc/self/task"), {}};
+  }
+
+  bool is_watching_;
+  std::set<std::filesystem::path> before_;
+};
+
 }  // namespace
 
-Exec separate_instance() { return Kokkos::Experimental::partition_space(Exec(), 1)[0]; }
+Exec separate_instance() {
+#ifdef KOKKOS_ENABLE_OPENMP
+  const auto make = []<class Space>(const Space& whole) {
+    if constexpr (std::is_same_v<Space, Kokkos::OpenMP>) {
+      return Space(1);
+    } else {
+      return Kokkos::Experimental::partition_space(whole, 1)[0];
+    }
+  };
+  return make(Exec());
+#else
+  return Kokkos::Experimental::partition_space(Exec(), 1)[0];
+#endif
+}
 
 Activity record(const Exec& exec, const std::function<void()>& call) {
   grow_team_scratch(exec);
   Activity activity;
   recording = &activity;
   expected_instance = tools::device_id(exec);
+  const StrayThreads stray_threads(exec);
   {
     const Listening listening;
     call();
   }
+  if (stray_threads.have_started())
+    activity.strays.emplace_back("work on the threads of another instance");
   recording = nullptr;
   return activity;
 }

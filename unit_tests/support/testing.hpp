@@ -5,6 +5,7 @@
 #include <Kokkos_Core.hpp>
 #include <functional>
 #include <initializer_list>
+#include <optional>
 #include <random>
 #include <string>
 #include <string_view>
@@ -77,6 +78,15 @@ inline ::testing::AssertionResult refuses(const std::function<void()>& call,
   return ::testing::AssertionFailure() << "nothing was thrown";
 }
 
+inline std::optional<ErrorKind> kind_thrown_by(const std::function<void()>& call) {
+  try {
+    call();
+  } catch (const Error& error) {
+    return error.kind();
+  }
+  return {};
+}
+
 /// The labels of all that Kokkos did during a call.
 struct Activity {
   std::vector<std::string> kernels;
@@ -86,7 +96,7 @@ struct Activity {
   std::vector<std::string> strays;
 };
 
-/// An instance other than the default one, where the backend has such.
+/// An instance other than the default one, where the backend has such. On a CPU it has one thread.
 Exec separate_instance();
 
 Activity record(const Exec& exec, const std::function<void()>& call);

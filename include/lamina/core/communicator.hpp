@@ -22,7 +22,7 @@ class Transport;
 class Communicator {
  public:
   Communicator() = default;
-  explicit Communicator(std::shared_ptr<detail::Transport> transport);
+
   // No moves, which would leave a rank and a size without their context.
   Communicator(const Communicator&) = default;
   Communicator& operator=(const Communicator&) = default;
@@ -60,14 +60,13 @@ class Communicator {
     }
   }
 
-  /// Null for this process alone.
-  detail::Transport* transport() const { return transport_.get(); }
-
  private:
+  friend class detail::Transport;
+  explicit Communicator(std::shared_ptr<detail::Transport> transport);
   void gather_bytes(std::span<std::byte> all, std::span<const std::byte> own) const;
   void agree_across_ranks(const std::function<void()>& work) const;
 
-  std::shared_ptr<detail::Transport> transport_;
+  std::shared_ptr<detail::Transport> transport_;  // null for this process alone
   int rank_ = 0;
   int size_ = 1;
 };

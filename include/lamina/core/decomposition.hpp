@@ -14,7 +14,7 @@ template <int Dimensions>
 class Decomposition {
  public:
   using Point = std::array<std::int64_t, Dimensions>;
-  using Place = std::array<int, Dimensions>;
+  using GridPosition = std::array<int, Dimensions>;
 
   struct Block {
     Point origin;
@@ -29,35 +29,36 @@ class Decomposition {
   const Communicator& communicator() const& { return communicator_; }
   const Point& size() const& { return size_; }
   /// Ranks along each axis.
-  const Place& grid() const& { return grid_; }
-  /// This rank's place in the rank grid.
-  const Place& place() const& { return place_; }
+  const GridPosition& grid() const& { return grid_; }
+  /// This rank's position in the rank grid.
+  const GridPosition& position() const& { return position_; }
   // A temporary gives copies, which outlive it.
   Communicator communicator() const&& { return communicator_; }
   Point size() const&& { return size_; }
-  Place grid() const&& { return grid_; }
-  Place place() const&& { return place_; }
+  GridPosition grid() const&& { return grid_; }
+  GridPosition position() const&& { return position_; }
 
-  Block block() const { return block_at(place_); }
-  Block block_at(const Place& place) const;
-  Place place_of(int rank) const;
-  /// The rank at a place, which may lie outside the rank grid: it is wrapped.
-  int rank_at(const Place& place) const;
+  Block block() const { return block_at(position_); }
+  Block block_at(const GridPosition& position) const;
+  GridPosition position_of(int rank) const;
+  /// The rank at a position, which may lie outside the rank grid: it is wrapped.
+  int rank_at(const GridPosition& position) const;
   /// The rank `steps` blocks further along an axis.
   int neighbour(int axis, int steps) const;
   /// Which block along an axis holds a global coordinate, which is wrapped.
-  int place_holding(int axis, std::int64_t coordinate) const;
+  int position_holding(int axis, std::int64_t coordinate) const;
   /// Whether an axis needs halos: it is cut, or it is a loopback axis.
   bool is_exchanged(int axis) const { return is_exchanged_[axis]; }
+  bool has_exchange() const { return is_exchanged_ != std::array<bool, Dimensions>{}; }
 
  private:
-  std::int64_t first_coordinate(int axis, int place) const;
+  std::int64_t first_coordinate(int axis, int position) const;
 
   Communicator communicator_;
   Point size_;
 
-  Place grid_{};
-  Place place_{};
+  GridPosition grid_{};
+  GridPosition position_{};
   std::array<bool, Dimensions> is_exchanged_{};
 };
 

@@ -4,15 +4,33 @@
 #include <cmath>
 #include <sstream>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
 namespace lamina {
 
+enum class ErrorKind {
+  bad_argument,
+  /// A file is missing, damaged or cannot be written.
+  file,
+  /// A fluid or a field holds numbers that are not finite, or not physical.
+  blow_up,
+  out_of_memory,
+  /// MPI, or what stands in for it, has failed.
+  communication
+};
+
 /// The one exception that Lamina throws. Its message reads "function: argument = value: reason".
 class Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Error(const std::string& message, ErrorKind kind = ErrorKind::bad_argument)
+      : std::runtime_error(message), kind_(kind) {}
+
+  ErrorKind kind() const { return kind_; }
+
+ private:
+  ErrorKind kind_;
 };
 
 namespace detail {
@@ -41,22 +59,28 @@ void print(std::ostream& out, const T& value) {
 }
 
 template <class Value, class... Reason>
-[[noreturn, gnu::noinline, gnu::cold]] void fail(std::string_view function,
-                                                 std::string_view argument, const Value& value,
-                                                 const Reason&... reason) {
+[[noreturn, gnu::noinline, gnu::cold]] void fail_as(ErrorKind kind, std::string_view function,
+                                                    std::string_view argument, const Value& value,
+                                                    const Reason&... reason) {
   std::ostringstream message;
   message << function << ": " << argument << " = ";
   print(message, value);
   message << ": ";
   (print(message, reason), ...);
-  throw Error(message.str());
+  throw Error(message.str(), kind);
+}
+
+template <class Value, class... Reason>
+[[noreturn]] void fail(std::string_view function, std::string_view argument, const Value& value,
+                       const Reason&... reason) {
+  fail_as(ErrorKind::bad_argument, function, argument, value, reason...);
 }
 
 /// Throws unless `holds`. The parts of the reason are only formatted on failure.
-template <class Value, class... Reason>
+template <ErrorKind Kind = ErrorKind::bad_argument, class Value, class... Reason>
 void require(bool holds, std::string_view function, std::string_view argument, const Value& value,
              const Reason&... reason) {
-  if (!holds) fail(function, argument, value, reason...);
+  if (!holds) fail_as(Kind, function, argument, value, reason...);
 }
 
 }  // namespace detail

@@ -22,6 +22,12 @@ KOKKOS_INLINE_FUNCTION constexpr bool is_negative([[maybe_unused]] T x) {
   }
 }
 
+/// In [0, period), for any value.
+template <class T>
+KOKKOS_INLINE_FUNCTION constexpr T modulo(T value, std::type_identity_t<T> period) {
+  return (value % period + period) % period;
+}
+
 KOKKOS_INLINE_FUNCTION void refuse_divisor([[maybe_unused]] Index divisor) {
   KOKKOS_IF_ON_HOST((fail("lamina::ceil_div", "divisor", divisor, "must be positive");))
   KOKKOS_IF_ON_DEVICE((Kokkos::abort("lamina::ceil_div: the divisor must be positive");))

@@ -53,28 +53,32 @@ class ForceOutputs {
     }
   }
 
-  const detail::ForceData<Real>& data() const { return data_; }
-
  private:
+  friend class Plan<Real, Space>;
+
   detail::ForceData<Real> data_;
 };
 
 /// b = dU/ds: a number, or a rank-0 View that is read when the kernel runs.
 template <class Real, class Space>
-struct Bias {
+class Bias {
+ public:
   template <class Source>
   Bias(const Source& bias) {
     if constexpr (std::is_arithmetic_v<Source>) {
-      number = static_cast<double>(bias);
+      number_ = static_cast<double>(bias);
     } else {
-      view = detail::strided<Space, const Real, 0>(bias).data;
-      is_view = true;
+      view_ = detail::strided<Space, const Real, 0>(bias).data;
+      is_view_ = true;
     }
   }
 
-  double number = 1;
-  const Real* view = nullptr;
-  bool is_view = false;
+ private:
+  friend class Plan<Real, Space>;
+
+  double number_ = 1;
+  const Real* view_ = nullptr;
+  bool is_view_ = false;
 };
 
 }  // namespace lamina::fourier

@@ -24,6 +24,11 @@ struct ParticleData {
 
 }  // namespace detail
 
+template <class Real, class Space>
+class Plan;
+template <class Real, class Space>
+class StructureFactor;
+
 /// The caller's particles: Views of any layout, shared and never copied. A particle whose type has
 /// no amplitude makes NaN of every result that depends on it.
 template <class Positions, class Amplitudes, class Types = detail::TypeInW>
@@ -38,6 +43,12 @@ class Particles {
   /// HOOMD's N × 4 positions, with the bits of the type in the first four bytes of w.
   Particles(const Positions& positions, const Amplitudes& amplitudes)
       : positions_(positions), amplitudes_(amplitudes) {}
+
+ private:
+  template <class, class>
+  friend class Plan;
+  template <class, class>
+  friend class StructureFactor;
 
   template <class PlanReal, class Space>
   detail::ParticleData<PlanReal> describe() const {
@@ -59,7 +70,6 @@ class Particles {
     return data;
   }
 
- private:
   Positions positions_;
   Types types_{};
   Amplitudes amplitudes_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lamina/fourier/detail/sine.hpp>
+#include <lamina/core/detail/sine.hpp>
 
 // The mathematics of one phase, for any kernel. V is float or double, and angles are in turns:
 // 1 is 2π radians.
@@ -14,22 +14,22 @@ struct alignas(sizeof(V) < 16 ? 2 * sizeof(V) : sizeof(V)) Phasor {
 /// exp(2πi turns).
 template <class V>
 KOKKOS_FORCEINLINE_FUNCTION Phasor<V> phasor(V turns) {
-  const detail::Angle<V, detail::PolynomialPair<V>> angle(turns);
+  const lamina::detail::Angle<V, lamina::detail::PolynomialPair<V>> angle(turns);
   return {angle.cos(), angle.sin()};
 }
 
 /// sin(2π turns).
 template <class V>
 KOKKOS_FORCEINLINE_FUNCTION V sine(V turns) {
-  return detail::Angle<V, detail::PolynomialSine<V>>(turns).sin();
+  return lamina::detail::Angle<V, lamina::detail::PolynomialSine<V>>(turns).sin();
 }
 
 /// The same angle, or the same fractional coordinate, within [-1/2, 1/2].
 template <class V>
 KOKKOS_FORCEINLINE_FUNCTION V wrap(V turns) {
   LAMINA_KEEP_GROUPING
-  using detail::rounded_here;
-  constexpr auto shift = detail::rounding_shift<detail::Lane<V>>;
+  using lamina::detail::rounded_here;
+  constexpr auto shift = lamina::detail::rounding_shift<lamina::detail::Lane<V>>;
   turns = rounded_here(turns);
   const V nearest = rounded_here<V>(rounded_here<V>(turns + shift) - shift);
   return rounded_here<V>(turns - nearest);

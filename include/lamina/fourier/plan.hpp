@@ -27,6 +27,9 @@ constexpr bool check_plan_types() {
   return true;
 }
 
+/// Makes a plan without a collective. Its one call then checks it, and throws what went wrong.
+struct ForOneCall {};
+
 /// Where a biased step keeps s and b on the device, and the factor c that its forces need.
 struct Step {
   const double* order_parameter;
@@ -109,7 +112,7 @@ class Plan {
   void forces(const Space& exec, const ForceOutputs<Real, Space>& outputs,
               const Particles<Views...>& particles, const Bias<Real, Space>& bias,
               Write write = Write::overwrite) {
-    apply_bias(exec, outputs.data(), describe(particles), bias, write);
+    apply_bias(exec, outputs.data_, describe(particles), bias, write);
   }
 
   /// The same for any U(ρ_1 … ρ_K), from K complex numbers ∂U/∂Re ρ_k + i ∂U/∂Im ρ_k.
@@ -117,7 +120,7 @@ class Plan {
   void mode_forces(const Space& exec, const ForceOutputs<Real, Space>& outputs,
                    const Particles<Views...>& particles, const Derivatives& derivatives,
                    Write write = Write::overwrite) {
-    apply_derivatives(exec, outputs.data(), describe(particles),
+    apply_derivatives(exec, outputs.data_, describe(particles),
                       detail::strided<Space, const Complex, 1>(derivatives), write);
   }
 
@@ -128,21 +131,25 @@ class Plan {
                    Write write = Write::overwrite) {
     const detail::ParticleData<Real> data = describe(particles);
     const detail::Step step =
-        begin_step(exec, outputs.data(), detail::strided<Space, Real, 0>(s).data, data);
+        begin_step(exec, outputs.data_, detail::strided<Space, Real, 0>(s).data, data);
     Kokkos::parallel_for(
         "lamina::fourier::bias",
         Kokkos::Experimental::require(Kokkos::RangePolicy<Space>(exec, 0, 1),
                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight),
         detail::ApplySlope<Slope>{step, slope});
-    finish_step(exec, outputs.data(), data, step, write);
+    finish_step(exec, outputs.data_, data, step, write);
   }
 
  private:
+  friend struct detail::Internals;
   using Input = detail::ParticleData<Real>;
   using Output = detail::ForceData<Real>;
   struct State;
 
   Plan(const detail::ModeReader& read_modes, const Space& exec, const Box& box,
+       Normalization normalization, const Communicator& communicator);
+
+  Plan(detail::ForOneCall, const detail::ModeReader& read_modes, const Space& exec, const Box& box,
        Normalization normalization, const Communicator& communicator);
 
   template <class... Views>

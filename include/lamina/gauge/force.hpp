@@ -14,9 +14,10 @@ namespace detail {
 template <class Real, class Space>
 class PlannedForce;
 
-/// Waits, and throws on all ranks if an earlier call has spoilt the links.
 template <class Real, class Space>
-void require_sound(const char* function, const Space& exec, const Links<Real, Space>& links);
+void apply_force_once(const Space& exec, Momenta<Real, Space>& momenta,
+                      const Links<Real, Space>& links, const PathTable& table, bool is_action,
+                      double eb3);
 
 }  // namespace detail
 
@@ -64,10 +65,11 @@ class Force {
 template <class Real, class Space, class TableOrAction>
 void update_momenta(const Space& exec, Momenta<Real, Space>& momenta,
                     const Links<Real, Space>& links, const TableOrAction& paths, double eb3) {
-  detail::require_sound("lamina::gauge::update_momenta", exec, links);
-  Force<Real, Space> force(exec, links.lattice(), paths);
-  force.update(exec, momenta, links, eb3);
-  exec.fence("lamina::gauge::update_momenta");
+  if constexpr (std::is_same_v<TableOrAction, Action>) {
+    detail::apply_force_once(exec, momenta, links, paths.path_table(), true, eb3);
+  } else {
+    detail::apply_force_once(exec, momenta, links, paths, false, eb3);
+  }
 }
 
 }  // namespace lamina::gauge

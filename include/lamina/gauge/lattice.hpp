@@ -15,6 +15,9 @@ struct LocalLattice;
 /// x, y, z, t.
 using Extents = std::array<int, 4>;
 
+/// Coordinates within this rank's block, for kernels.
+using Site = Kokkos::Array<int, 4>;
+
 /// A periodic lattice with even extents, and this rank's block of it.
 class Lattice {
  public:

@@ -6,6 +6,7 @@
 #include <lamina/core/detail/owned.hpp>
 #include <lamina/gauge/detail/arrays.hpp>
 #include <lamina/gauge/lattice.hpp>
+#include <lamina/gauge/link_reader.hpp>
 
 namespace lamina::gauge {
 namespace detail {
@@ -114,6 +115,9 @@ class Links {
         detail::run_field<Space, Real>("lamina::gauge::Links::export_sites", links, first_site),
         convention);
   }
+
+  /// For a kernel of your own on `exec`, which reads sites up to `reach` outside the block.
+  LinkReader<Real, Space> reader(const Space& exec, int reach = 1) const;
 
   /// `other` has the same lattice, and either storage.
   void copy_from(const Space& exec, const Links& other);

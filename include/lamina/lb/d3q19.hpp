@@ -19,12 +19,11 @@ using Tensor = Kokkos::Array<Vector<Value>, 3>;
 
 /// Component `axis` (0, 1 or 2) of lattice velocity `i`.
 KOKKOS_FORCEINLINE_FUNCTION constexpr int lattice_velocity(int i, int axis) {
-  // clang-format off
-  const char sign = ("000-+00-+-+00-+00-+"
-                     "0+-0000++--+-00+-00"
-                     "00000+-0000++++----")[axis * directions + i];
-  // clang-format on
-  return static_cast<int>(sign == '+') - static_cast<int>(sign == '-');
+  constexpr int velocities[directions][3] = {
+      {0, 0, 0},  {0, 1, 0},  {0, -1, 0},  {-1, 0, 0},  {1, 0, 0}, {0, 0, 1},  {0, 0, -1},
+      {-1, 1, 0}, {1, 1, 0},  {-1, -1, 0}, {1, -1, 0},  {0, 1, 1}, {0, -1, 1}, {-1, 0, 1},
+      {1, 0, 1},  {0, 1, -1}, {0, -1, -1}, {-1, 0, -1}, {1, 0, -1}};
+  return velocities[i][axis];
 }
 
 KOKKOS_FORCEINLINE_FUNCTION constexpr int opposite(int i) {

@@ -12,7 +12,7 @@ namespace lamina::lb {
 namespace detail {
 
 template <class Real, class Space>
-class Solver;
+class FluidStorage;
 
 }  // namespace detail
 
@@ -136,7 +136,7 @@ class Fluid {
   void write_populations(const Space& exec, const Input<4>& pdfs);
   void restore(const Space& exec, const Input<4>& deviations, const State& saved);
 
-  lamina::detail::Owned<detail::Solver<Real, Space>> solver_;
+  lamina::detail::Owned<detail::FluidStorage<Real, Space>> storage_;
 };
 
 }  // namespace lamina::lb

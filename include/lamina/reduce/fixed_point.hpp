@@ -28,12 +28,16 @@ KOKKOS_INLINE_FUNCTION constexpr Real from_fixed_point(FixedPoint fixed) {
 
 namespace detail {
 
-template <class Space, class Real>
-struct FixedPointArrays {
-  static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>,
+template <class Real, class Space>
+void encode_fixed_point(const Space& exec, Strided<FixedPoint, 1> fixed, Strided<const Real, 1> x);
+template <class Real, class Space>
+void decode_fixed_point(const Space& exec, Strided<Real, 1> x, Strided<const FixedPoint, 1> fixed);
+
+template <class X>
+struct FixedPointReal {
+  using type = element_t<X>;
+  static_assert(std::is_same_v<type, float> || std::is_same_v<type, double>,
                 "fixed point converts to and from arrays of float or double");
-  static void encode(const Space& exec, Strided<FixedPoint, 1> fixed, Strided<const Real, 1> x);
-  static void decode(const Space& exec, Strided<Real, 1> x, Strided<const FixedPoint, 1> fixed);
 };
 
 }  // namespace detail
@@ -41,17 +45,17 @@ struct FixedPointArrays {
 /// Encodes an array. Throws, with `fixed` untouched, if any element does not fit; so it waits.
 template <class Space, class Fixed, class X>
 void to_fixed_point(const Space& exec, const Fixed& fixed, const X& x) {
-  using Real = detail::element_t<X>;
-  detail::FixedPointArrays<Space, Real>::encode(exec, detail::strided<Space, FixedPoint, 1>(fixed),
-                                                detail::strided<Space, const Real, 1>(x));
+  using Real = typename detail::FixedPointReal<X>::type;
+  detail::encode_fixed_point(exec, detail::strided<Space, FixedPoint, 1>(fixed),
+                             detail::strided<Space, const Real, 1>(x));
 }
 
 /// Decodes an array without waiting.
 template <class Space, class X, class Fixed>
 void from_fixed_point(const Space& exec, const X& x, const Fixed& fixed) {
-  using Real = detail::element_t<X>;
-  detail::FixedPointArrays<Space, Real>::decode(exec, detail::strided<Space, Real, 1>(x),
-                                                detail::strided<Space, const FixedPoint, 1>(fixed));
+  using Real = typename detail::FixedPointReal<X>::type;
+  detail::decode_fixed_point(exec, detail::strided<Space, Real, 1>(x),
+                             detail::strided<Space, const FixedPoint, 1>(fixed));
 }
 
 }  // namespace lamina

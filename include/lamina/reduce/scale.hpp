@@ -7,7 +7,7 @@
 namespace lamina {
 namespace detail {
 
-template <class Space, class Stored, class Factor>
+template <class Stored, class Factor, class Space>
 void scale(const Space& exec, const Strided<Stored, 1>& x, Factor factor);
 
 }  // namespace detail

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <sstream>
 
 #include "core/ranks/transport.hpp"
@@ -51,28 +52,39 @@ std::string SharedArguments::describe() const {
   return lines.str();
 }
 
+Error as_error(std::string_view function, const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return Error(std::string(function) + ": the host is out of memory", ErrorKind::out_of_memory);
+  } catch (const std::exception& error) {
+    return Error(error.what());
+  } catch (...) {
+    return Error("an exception that is not a std::exception");
+  }
+}
+
 void agree_across_ranks(const Communicator& ranks, std::string_view function,
                         const std::function<void(SharedArguments&)>& check) {
   SharedArguments shared(ranks);
-  std::string message;
-  bool has_failed = true;
+  std::optional<Error> error;
   try {
     shared.add("the call", function);
     check(shared);
-    has_failed = false;
-  } catch (const std::exception& error) {
-    message = error.what();
   } catch (...) {
-    message = "an exception that is not a std::exception";
+    error = as_error(function, std::current_exception());
   }
-
   // The least of the negated checksums gives the greatest checksum.
   const std::int64_t checksum = shared.checksum();
-  std::array<std::int64_t, 3> least{has_failed ? ranks.rank() : ranks.size(), checksum, -checksum};
-  ranks.transport()->min(least);
+  std::array<std::int64_t, 3> least{error ? ranks.rank() : ranks.size(), checksum, -checksum};
+  Transport::of(ranks).min(least);
   if (const auto failed_rank = static_cast<int>(least[0]); failed_rank < ranks.size()) {
-    throw Error(text_of_rank(ranks, failed_rank, message) + " (on rank " +
-                std::to_string(failed_rank) + ")");
+    const ErrorKind kind = ranks.gather(error ? error->kind() : ErrorKind{})[failed_rank];
+    throw Error(text_of_rank(ranks, failed_rank, error ? error->what() : "") + " (on rank " +
+                    std::to_string(failed_rank) + ")",
+                kind);
   }
   if (least[1] != -least[2]) refuse_difference(ranks, function, shared);
 }

@@ -5,8 +5,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <iosfwd>
+#include <new>
 #include <ranges>
 #include <span>
 #include <string>
@@ -66,7 +68,10 @@ class SharedArguments {
     if (!is_compared_) return;
     Digest digest;
     fill(digest);
-    add(argument, "checksum " + std::to_string(digest.checksum()));
+    add_digest(argument, digest);
+  }
+  void add_digest(std::string_view argument, const Digest& digest) {
+    if (is_compared_) add(argument, "checksum " + std::to_string(digest.checksum()));
   }
 
   std::uint32_t checksum() const { return digest_.checksum(); }
@@ -93,6 +98,9 @@ void add_to(SharedArguments& shared, const Decomposition<Dimensions>& blocks) {
   shared.add("the axes with a halo", has_halo);
 }
 
+/// Any exception as an Error of the fitting kind.
+Error as_error(std::string_view function, const std::exception_ptr& failure);
+
 void agree_across_ranks(const Communicator& ranks, std::string_view function,
                         const std::function<void(SharedArguments&)>& check);
 
@@ -104,7 +112,11 @@ void agree(const Communicator& ranks, std::string_view function, const Check& ch
     agree(ranks, function, [&](SharedArguments& /*shared*/) { check(); });
   } else if (ranks.size() == 1) {
     SharedArguments shared(ranks);
-    check(shared);
+    try {
+      check(shared);
+    } catch (const std::bad_alloc&) {
+      throw as_error(function, std::current_exception());
+    }
   } else {
     agree_across_ranks(ranks, function, std::cref(check));
   }

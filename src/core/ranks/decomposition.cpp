@@ -4,34 +4,31 @@
 #include <optional>
 
 #include <lamina/core/error.hpp>
+#include <lamina/core/index.hpp>
 
 namespace lamina {
 namespace {
 
+using detail::modulo;
 using detail::require;
-
-template <class T>
-T wrapped(T value, T period) {
-  return (value % period + period) % period;
-}
 
 /// Finds the rank grid whose largest block has the least work, halos included.
 template <int Dimensions>
 class GridSearch {
  public:
   using Point = typename Decomposition<Dimensions>::Point;
-  using Place = typename Decomposition<Dimensions>::Place;
+  using GridPosition = typename Decomposition<Dimensions>::GridPosition;
 
   GridSearch(const Point& size, int min_extent) : size_(size), min_extent_(min_extent) {}
 
   /// The best way to fill in the zeros of `grid`, if any fits. Ties go to cutting later axes,
   /// whose faces are contiguous in memory.
-  std::optional<Place> complete(const Place& grid, int ranks, int axis = 0) const {
+  std::optional<GridPosition> complete(const GridPosition& grid, int ranks, int axis = 0) const {
     if (axis == Dimensions) return ranks == 1 ? std::optional(grid) : std::nullopt;
-    std::optional<Place> best;
+    std::optional<GridPosition> best;
     for (int parts = 1; parts <= ranks && fits(axis, parts); ++parts) {
       if (ranks % parts != 0 || (grid[axis] != 0 && grid[axis] != parts)) continue;
-      Place trial = grid;
+      GridPosition trial = grid;
       trial[axis] = parts;
       const auto found = complete(trial, ranks / parts, axis + 1);
       if (found && (!best || cost(*found) < cost(*best))) best = found;
@@ -42,7 +39,7 @@ class GridSearch {
  private:
   bool fits(int axis, int parts) const { return parts == 1 || size_[axis] / parts >= min_extent_; }
 
-  double cost(const Place& grid) const {
+  double cost(const GridPosition& grid) const {
     double volume = 1;
     for (int axis = 0; axis < Dimensions; ++axis) {
       const std::int64_t largest = (size_[axis] + grid[axis] - 1) / grid[axis];
@@ -63,7 +60,7 @@ auto choose_grid(std::string_view function, const typename Decomposition<Dimensi
           function, "size", size, "must not be negative");
   require(asked.empty() || asked.size() == Dimensions, function, "distribution.grid", asked,
           "must be empty or have ", Dimensions, " entries");
-  typename Decomposition<Dimensions>::Place grid{};
+  typename Decomposition<Dimensions>::GridPosition grid{};
   std::copy(asked.begin(), asked.end(), grid.begin());
 
   const GridSearch<Dimensions> search(size, min_extent);
@@ -91,20 +88,20 @@ Decomposition<Dimensions>::Decomposition(std::string_view function, const Point&
             distribution.loopback_axes, "must be axes, below ", Dimensions);
     is_exchanged_[axis] = true;
   }
-  place_ = place_of(communicator_.rank());
+  position_ = position_of(communicator_.rank());
 }
 
 template <int Dimensions>
-std::int64_t Decomposition<Dimensions>::first_coordinate(int axis, int place) const {
-  return size_[axis] / grid_[axis] * place +
-         std::min<std::int64_t>(place, size_[axis] % grid_[axis]);
+std::int64_t Decomposition<Dimensions>::first_coordinate(int axis, int position) const {
+  return size_[axis] / grid_[axis] * position +
+         std::min<std::int64_t>(position, size_[axis] % grid_[axis]);
 }
 
 template <int Dimensions>
-auto Decomposition<Dimensions>::block_at(const Place& place) const -> Block {
+auto Decomposition<Dimensions>::block_at(const GridPosition& position) const -> Block {
   Block block{};
   for (int axis = 0; axis < Dimensions; ++axis) {
-    const int inside = wrapped(place[axis], grid_[axis]);
+    const int inside = modulo(position[axis], grid_[axis]);
     block.origin[axis] = first_coordinate(axis, inside);
     block.extent[axis] = first_coordinate(axis, inside + 1) - block.origin[axis];
   }
@@ -112,37 +109,37 @@ auto Decomposition<Dimensions>::block_at(const Place& place) const -> Block {
 }
 
 template <int Dimensions>
-auto Decomposition<Dimensions>::place_of(int rank) const -> Place {
-  Place place{};
+auto Decomposition<Dimensions>::position_of(int rank) const -> GridPosition {
+  GridPosition position{};
   for (int axis = 0; axis < Dimensions; ++axis) {
-    place[axis] = rank % grid_[axis];
+    position[axis] = rank % grid_[axis];
     rank /= grid_[axis];
   }
-  return place;
+  return position;
 }
 
 template <int Dimensions>
-int Decomposition<Dimensions>::rank_at(const Place& place) const {
+int Decomposition<Dimensions>::rank_at(const GridPosition& position) const {
   int rank = 0;
   for (int axis = Dimensions - 1; axis >= 0; --axis) {
-    rank = rank * grid_[axis] + wrapped(place[axis], grid_[axis]);
+    rank = rank * grid_[axis] + modulo(position[axis], grid_[axis]);
   }
   return rank;
 }
 
 template <int Dimensions>
 int Decomposition<Dimensions>::neighbour(int axis, int steps) const {
-  Place place = place_;
-  place[axis] += steps;
-  return rank_at(place);
+  GridPosition position = position_;
+  position[axis] += steps;
+  return rank_at(position);
 }
 
 template <int Dimensions>
-int Decomposition<Dimensions>::place_holding(int axis, std::int64_t coordinate) const {
-  const std::int64_t inside = wrapped(coordinate, size_[axis]);
-  int place = 0;
-  while (first_coordinate(axis, place + 1) <= inside) ++place;
-  return place;
+int Decomposition<Dimensions>::position_holding(int axis, std::int64_t coordinate) const {
+  const std::int64_t inside = modulo(coordinate, size_[axis]);
+  int position = 0;
+  while (first_coordinate(axis, position + 1) <= inside) ++position;
+  return position;
 }
 
 template class Decomposition<3>;

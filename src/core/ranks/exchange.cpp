@@ -1,4 +1,5 @@
 #include "core/ranks/exchange.hpp"
+#include "core/instantiate.hpp"
 
 #include <algorithm>
 
@@ -7,10 +8,20 @@
 namespace lamina::detail {
 namespace {
 
-template <class View>
-auto bytes_of(const View& buffer, const Transfer& transfer) {
-  return Kokkos::View<char*, typename View::memory_space, Kokkos::MemoryTraits<Kokkos::Unmanaged>>(
-      reinterpret_cast<char*>(buffer.data()) + transfer.offset, transfer.bytes);
+template <class Memory>
+auto bytes_in(std::byte* buffer, const Transfer& transfer) {
+  return Kokkos::View<char*, Memory>(reinterpret_cast<char*>(buffer) + transfer.offset,
+                                     transfer.bytes);
+}
+
+template <class Space>
+auto bytes_of(const DeviceArray<std::byte, Space>& buffer, const Transfer& transfer) {
+  return bytes_in<typename Space::memory_space>(buffer.data(), transfer);
+}
+
+template <class Pinned>
+auto bytes_of(const Kokkos::View<std::byte*, Pinned>& buffer, const Transfer& transfer) {
+  return bytes_in<Pinned>(buffer.data(), transfer);
 }
 
 Message message_in(std::byte* buffer, const Transfer& transfer) {
@@ -26,12 +37,12 @@ Exchange<Space>::Exchange(const std::string& label, const Space& exec,
                           const Communicator& communicator, Index send_bytes, Index receive_bytes)
     : label_(label),
       communicator_(communicator),
-      send_(allocate<std::byte>(label + "::send", exec, send_bytes)),
-      receive_(allocate<std::byte>(label + "::receive", exec, receive_bytes)) {
+      send_(label + "::send", exec, send_bytes),
+      receive_(label + "::receive", exec, receive_bytes) {
   if (communicator_.size() == 1) return;
-  messages_ = communicator_.transport()->messages();
+  messages_ = Transport::of(communicator_).messages();
   if constexpr (Backend<Space>::is_device) {
-    if (!communicator_.transport()->takes_device_memory()) {
+    if (!Transport::of(communicator_).takes_device_memory()) {
       staged_send_ = allocate_pinned<std::byte, Space>(label + "::staged_send", send_bytes);
       staged_receive_ =
           allocate_pinned<std::byte, Space>(label + "::staged_receive", receive_bytes);
@@ -103,12 +114,10 @@ void Exchange<Space>::finish() {
 
 template <class Space>
 Index Exchange<Space>::bytes() const {
-  return static_cast<Index>(send_.size() + receive_.size() + staged_send_.size() +
-                            staged_receive_.size());
+  return send_.bytes() + receive_.bytes() +
+         static_cast<Index>(staged_send_.size() + staged_receive_.size());
 }
 
-#define LAMINA_INSTANTIATE(Space) template class Exchange<Space>;
-LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
-#undef LAMINA_INSTANTIATE
+LAMINA_CLASS(Exchange);
 
 }  // namespace lamina::detail

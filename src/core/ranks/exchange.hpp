@@ -16,7 +16,7 @@
 
 namespace lamina::detail {
 
-/// A run of bytes in the send or the receive buffer. A send pairs with the peer's receive of the
+/// A range of bytes in the send or the receive buffer. A send pairs with the peer's receive of the
 /// same tag (below 32768); both give the same length.
 struct Transfer {
   int peer;
@@ -58,7 +58,7 @@ class Exchange {
 
   std::string label_;
   Communicator communicator_;
-  Kokkos::View<std::byte*, typename Space::memory_space> send_, receive_;
+  DeviceArray<std::byte, Space> send_, receive_;
   // Only where MPI cannot read device memory: copies through pinned memory on a second instance,
   // so that they overlap the interior's kernels.
   PinnedView<std::byte, Space> staged_send_, staged_receive_;

@@ -96,9 +96,9 @@ void SharedFile::naming_file(const Work& work) const {
   try {
     work();
   } catch (const fs::filesystem_error& error) {
-    fail(function_, "path", path_, error.code().message());
+    fail_as(ErrorKind::file, function_, "path", path_, error.code().message());
   } catch (const std::runtime_error& error) {
-    fail(function_, "path", path_, error.what());
+    fail_as(ErrorKind::file, function_, "path", path_, error.what());
   }
 }
 

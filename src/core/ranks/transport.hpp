@@ -5,6 +5,8 @@
 #include <memory>
 #include <span>
 
+#include <lamina/core/communicator.hpp>
+
 namespace lamina::detail {
 
 struct Message {
@@ -26,6 +28,13 @@ class Messages {
 class Transport {
  public:
   virtual ~Transport() = default;
+
+  static Communicator communicator(std::shared_ptr<Transport> transport) {
+    return Communicator(std::move(transport));
+  }
+  /// Of a communicator of several ranks.
+  static Transport& of(const Communicator& ranks) { return *ranks.transport_; }
+
   virtual int rank() const = 0;
   virtual int size() const = 0;
   virtual bool takes_device_memory() const = 0;

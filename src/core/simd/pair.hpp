@@ -2,9 +2,9 @@
 
 #include <Kokkos_Macros.hpp>
 
-namespace lamina::lb::detail {
+namespace lamina::detail {
 
-/// Two nodes in one GPU thread, with the arithmetic of a Pack.
+/// Two elements in one GPU thread, with the arithmetic of a Pack.
 template <class T>
 struct alignas(2 * sizeof(T)) Pair {
   T lane[2];
@@ -34,4 +34,4 @@ struct alignas(2 * sizeof(T)) Pair {
 #undef LAMINA_LANEWISE
 };
 
-}  // namespace lamina::lb::detail
+}  // namespace lamina::detail

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "fourier/forces/force_terms.hpp"
+#include "fourier/particles/shared_list.hpp"
 #include "fourier/particles/slicing.hpp"
+#include "reduce/column_sums.hpp"
 
 namespace lamina::fourier::detail {
 
@@ -56,11 +58,11 @@ struct StreamForces {
   static constexpr int threads = team_size<Space>;
   // Light jobs have so few waves that memory bounds them. They gain from more teams, and the
   // others from more registers.
-  using Table = Traits<Real, Space>;
+  using Table = Tuning<Real, Space>;
   static constexpr int held = Light ? Table::light_force_batch : Table::force_batch;
   static constexpr int resident = Light ? Table::light_force_teams : Table::force_teams;
   static constexpr int step = threads * width_v<V>;
-  static constexpr int rounds = Backend<Space>::fourier_least_batches;
+  static constexpr int rounds = Tuning<Real, Space>::least_batches;
   using Waves = WaveChunks<Real, Space>;
 
   KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
@@ -74,8 +76,8 @@ struct StreamForces {
       waves.visit([&](const ForceWave<Real>* chunk, int count) {
         sums.template add<false>(batch, chunk, count);
       });
-      sums.for_each_force(reader, batch, job.force_factor(reader.frame()), start + thread, step,
-                          [&](Index j, const Real(&force)[4], int /*p*/, int /*lane*/) {
+      sums.for_each_force(reader, batch, job.force_factor(reader.coordinates()), start + thread,
+                          step, [&](Index j, const Real(&force)[4], int /*p*/, int /*lane*/) {
                             store_force<Packed>(job, j, force);
                           });
     }
@@ -83,7 +85,7 @@ struct StreamForces {
       job.store_box_bound_virial();
   }
 
-  void run(const std::string& label, const Space& exec) const {
+  void launch(const std::string& label, const Space& exec) const {
     for_each_team<threads, resident>(
         label, exec, {ceil_div(reader.count(), rounds * held * step), threads, Waves::scratch},
         *this);
@@ -99,12 +101,12 @@ template <class Real, class Space>
 struct TeamForces {
   using V = Value<Real, Space>;
   static constexpr int threads = team_size<Space>;
-  static constexpr int held = Traits<Real, Space>::virial_batch;
+  static constexpr int held = Tuning<Real, Space>::virial_batch;
   static constexpr int full_batch = held * threads * width_v<V>;
 
   using Sums = ForceSums<V, held>;
   using Waves = WaveChunks<Real, Space>;
-  using Columns = ColumnSums<Space, 9>;
+  using Columns = ColumnSums<Space, team_size<Space>, 9>;
 
   std::size_t scratch() const {
     return Waves::scratch + (split > 0 ? scratch_bytes<V>(4 * held * threads) : 0) +
@@ -146,7 +148,8 @@ struct TeamForces {
     Real virial[9];
     LAMINA_UNROLL
     for (int i = 0; i < 9; ++i) {
-      virial[i] = reader.frame().box_bound ? 0 : force[i / 3] * get_lane(position[i % 3], lane);
+      virial[i] =
+          reader.coordinates().box_bound ? 0 : force[i / 3] * get_lane(position[i % 3], lane);
       if (i % 4 == 0 && job.per_volume) virial[i] += share;
       total[i] += virial[i];
     }
@@ -165,10 +168,13 @@ struct TeamForces {
                                          int step, double (&total)[9]) const {
     const auto energy_factor = static_cast<Real>(job.bias.times(job.scale));
     Real virial[9] = {};
-    sums.for_each_force(reader, batch, job.force_factor(reader.frame()), first, step,
+    sums.for_each_force(reader, batch, job.force_factor(reader.coordinates()), first, step,
                         [&](Index j, const Real(&force)[4], int p, int lane) {
-                          packed ? store_force<true>(job, j, force)
-                                 : store_force<false>(job, j, force);
+                          if (packed) {
+                            store_force<true>(job, j, force);
+                          } else {
+                            store_force<false>(job, j, force);
+                          }
                           if (!sums_virials) return;
                           const Real share = energy_factor * get_lane(batch.amplitude[p], lane) *
                                              get_lane(sums.share[p], lane);
@@ -231,56 +237,6 @@ struct TeamForces {
   bool packed;
   double* partials;
   unsigned* arrivals;
-};
-
-template <class Real, class Space>
-class ForceSweep {
-  using Kernel = TeamForces<Real, Space>;
-  static constexpr int resident = 4;
-  static constexpr int light_waves = Traits<Real, Space>::light_force_waves;
-
- public:
-  explicit ForceSweep(const Space& exec)
-      : busy_(busy_teams(exec, resident)),
-        partials_("partial_virials", exec, 9 * busy_),
-        arrivals_("arrivals", exec, std::vector<unsigned>(1)) {}
-
-  void run(const Space& exec, const ForceJob<Real>& job, const ParticleReader<Real>& reader) const {
-    static const std::string label = "lamina::fourier::forces";
-    const int split = split_for(reader.count(), job.wave_count);
-    const bool sums_virials = job.sums_virials(reader.frame());
-    const bool packed = is_packed(job.outputs.forces);
-    if (sums_virials || split > 0 || reader.count() == 0) {
-      const Slicing<Space> slicing(reader.count(), Kernel::full_batch >> split, busy_,
-                                   Backend<Space>::fourier_least_batches);
-      const Kernel kernel{reader,       job,    slicing,          split,
-                          sums_virials, packed, partials_.data(), arrivals_.data()};
-      for_each_team<Kernel::threads, resident>(
-          label, exec, {slicing.slices, Kernel::threads, kernel.scratch()}, kernel);
-    } else if (packed && job.wave_count < light_waves) {
-      StreamForces<Real, Space, true, (light_waves > 0)>{reader, job}.run(label, exec);
-    } else if (packed) {
-      StreamForces<Real, Space, true>{reader, job}.run(label, exec);
-    } else {
-      StreamForces<Real, Space, false>{reader, job}.run(label, exec);
-    }
-  }
-
- private:
-  int split_for(Index particles, Index waves) const {
-    constexpr int least_waves = 16;
-    constexpr int least_owners = 4;
-    int split = 0;
-    while ((2 * least_owners << split) <= Kernel::threads && (2 * least_waves << split) <= waves &&
-           (2 * particles << split) <= busy_ * Kernel::full_batch) {
-      ++split;
-    }
-    return split;
-  }
-
-  Index busy_;
-  DeviceArray<double, Space> partials_;
-  DeviceArray<unsigned, Space> arrivals_;
 };
 
 }  // namespace lamina::fourier::detail

@@ -2,10 +2,10 @@
 // merged into one magnitude and one phase.
 #pragma once
 
-#include <lamina/fourier/forces.hpp>
-
-#include "fourier/modes/mode_writer.hpp"
+#include "core/element.hpp"
+#include "fourier/forces/force_request.hpp"
 #include "fourier/particles/particle_reader.hpp"
+#include "fourier/waves/distinct_waves.hpp"
 
 namespace lamina::fourier::detail {
 
@@ -45,51 +45,9 @@ struct MergeModes {
 };
 
 template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION void write_to(Real& target, Real value, Write write) {
-  target = write == Write::accumulate ? target + value : value;
-}
-
-/// b, if it lies in device memory: in the caller's View, or unrounded in the plan's.
-template <class Real>
-struct DeviceBias {
-  KOKKOS_FORCEINLINE_FUNCTION double times(double factor) const {
-    if (given != nullptr) return factor * *given;
-    return unrounded != nullptr ? factor * *unrounded : factor;
-  }
-
-  const Real* given = nullptr;
-  const double* unrounded = nullptr;
-};
-
-template <class Real>
-struct ForceJob {
-  /// Whether the virials asked for need a term from each particle.
-  bool sums_virials(const Frame<Real>& frame) const {
-    const bool is_known = frame.box_bound && (!per_volume || order_parameter != nullptr);
-    return outputs.has_full_virials || outputs.has_upper_virials ||
-           (outputs.has_virial && !is_known);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION Real force_factor(const Frame<Real>& frame) const {
-    return static_cast<Real>(bias.times(scale * frame.wave_unit));
-  }
-
-  /// Box-bound phases do not change under strain, so only a factor 1/V is left: W = b s I or 0.
-  KOKKOS_FUNCTION void store_box_bound_virial() const {
-    const auto diagonal = static_cast<Real>(per_volume ? bias.times(*order_parameter) : 0);
-    for (int i = 0; i < 9; ++i)
-      write_to(outputs.virial(i / 3, i % 3), i % 4 == 0 ? diagonal : 0, write);
-  }
-
-  ForceData<Real> outputs;
-  Write write;
+struct ForceJob : ForceRequest<Real> {
   const ForceWave<Real>* waves;
   Index wave_count;
-  double scale;
-  DeviceBias<Real> bias;  ///< multiplies the scale
-  bool per_volume;        ///< U carries a factor 1/V, which adds to the virial's diagonal
-  double* virial;         ///< gets this rank's total as well
-  const double* order_parameter = nullptr;  ///< s, if it is known
 };
 
 /// The sums over the waves for one thread's particles.
@@ -128,7 +86,7 @@ struct ForceSums {
       Real rows[3][lanes];
       LAMINA_UNROLL
       for (int i = 0; i < 3; ++i)
-        store_pack(rows[i], weight * dot(reader.frame().to_wave_vector[i], push[p]));
+        store_pack(rows[i], weight * dot(reader.coordinates().to_wave_vector[i], push[p]));
       for (int lane = 0; lane < lanes && p * step + lane < present; ++lane) {
         const Real force[4] = {rows[0][lane], rows[1][lane], rows[2][lane], 0};
         store(first + p * step + lane, force, p, lane);

@@ -5,7 +5,9 @@
 
 #include "fourier/modes/mode_writer.hpp"
 #include "fourier/particles/particle_reader.hpp"
+#include "fourier/particles/shared_list.hpp"
 #include "fourier/particles/slicing.hpp"
+#include "reduce/column_sums.hpp"
 
 namespace lamina::fourier::detail {
 
@@ -22,14 +24,14 @@ template <class Real, class Space>
 struct DirectKernel {
   using V = Value<Real, Space>;
   static constexpr int threads = team_size<Space>;
-  static constexpr int most_waves = Traits<Real, Space>::waves_per_team;
-  static constexpr int held = Traits<Real, Space>::mode_batch;
-  static constexpr int resident = Traits<Real, Space>::mode_teams;
+  static constexpr int most_waves = Tuning<Real, Space>::waves_per_team;
+  static constexpr int held = Tuning<Real, Space>::mode_batch;
+  static constexpr int resident = Tuning<Real, Space>::mode_teams;
   static constexpr int batch_size = held * threads * width_v<V>;
   static constexpr int pitch = threads | 1;  // odd: no bank conflicts
   // Sums move on to the next level after so many batches, which bounds their rounding error.
   static constexpr int batches_per_sum = 16;
-  using Columns = ColumnSums<Space, 2 * most_waves>;
+  using Columns = ColumnSums<Space, team_size<Space>, 2 * most_waves>;
 
   using Waves = SharedList<Space, Wave<Real>, most_waves>;
 
@@ -106,7 +108,7 @@ struct DirectKernel {
     if (slicing.slices > 1 || rounds > batches_per_sum) {
       totals = column_sums(rows, slicing.slices, row_step(slicing.slices, 2 * wave_count), columns);
     }
-    members.write<WaveSlot>(team, targets, first_wave, count, totals);
+    write_modes<WaveSlot>(team, targets, members, first_wave, count, totals);
   }
 
   ParticleReader<Real> reader;
@@ -126,39 +128,34 @@ class DirectModes {
   using Kernel = DirectKernel<Real, Space>;
 
  public:
-  DirectModes(const Space& exec, const WaveLayout& layout)
-      : waves_("waves", exec, waves_of(layout)),
-        membership_(exec, layout.membership),
+  DirectModes(const Space& exec, const DistinctWaves<Real, Space>& waves)
+      : waves_(waves),
         blocks_(static_cast<int>(ceil_div(waves_.size(), Kernel::most_waves))),
         most_slices_(slices_for(blocks_, busy_teams(exec, Kernel::resident))),
-        partials_("partial_modes", exec, 2 * waves_.size() * most_slices_),
-        arrivals_("arrivals", exec, std::vector<unsigned>(blocks_)) {}
-
-  Index wave_count() const { return waves_.size(); }
-  const Wave<Real>* waves() const { return waves_.data(); }
-  Members members() const { return membership_.members(); }
+        partials_("lamina::fourier::partial_modes", exec, 2 * waves_.size() * most_slices_),
+        arrivals_("lamina::fourier::arrivals", exec, std::vector<unsigned>(blocks_)) {}
 
   void sum(const Space& exec, const ModeTargets<Real>& targets,
            const ParticleReader<Real>& reader) const {
     if (blocks_ == 0) return;
     static const std::string label = "lamina::fourier::direct_modes";
     const Slicing<Space> slicing(reader.count(), Kernel::batch_size, most_slices_,
-                                 Backend<Space>::fourier_least_batches);
-    const auto block = static_cast<int>(ceil_div(wave_count(), blocks_));
-    const Kernel kernel{reader,  slicing,          waves(),          wave_count(), block,
-                        blocks_, partials_.data(), arrivals_.data(), members(),    targets};
+                                 Tuning<Real, Space>::least_batches);
+    const Kernel kernel{.reader = reader,
+                        .slicing = slicing,
+                        .waves = waves_.data(),
+                        .wave_count = waves_.size(),
+                        .block = static_cast<int>(ceil_div(waves_.size(), blocks_)),
+                        .blocks = blocks_,
+                        .partials = partials_.data(),
+                        .arrivals = arrivals_.data(),
+                        .members = waves_.members(),
+                        .targets = targets};
     for_each_team<Kernel::threads, Kernel::resident>(
         label, exec, {Index{blocks_} * slicing.slices, Kernel::threads, kernel.scratch()}, kernel);
   }
 
  private:
-  static std::vector<Wave<Real>> waves_of(const WaveLayout& layout) {
-    std::vector<Wave<Real>> waves;
-    waves.reserve(layout.waves.size());
-    for (const Vector& vector : layout.waves) waves.push_back(to_wave<Real>(vector, 0));
-    return waves;
-  }
-
   /// Few blocks fill the hardware exactly once. Many cannot, so they get enough teams for the
   /// last, partly filled round to matter little.
   static Index slices_for(int blocks, Index busy) {
@@ -166,8 +163,7 @@ class DirectModes {
                        : ceil_div(8 * busy, blocks);
   }
 
-  DeviceArray<Wave<Real>, Space> waves_;
-  DeviceMembership<Space> membership_;
+  DistinctWaves<Real, Space> waves_;
   int blocks_;
   Index most_slices_;
   DeviceArray<double, Space> partials_;

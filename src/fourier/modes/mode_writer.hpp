@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/device_array.hpp"
 #include "core/element.hpp"
-#include "fourier/waves/mode_layout.hpp"
+#include "fourier/waves/distinct_waves.hpp"
 
 namespace lamina::fourier::detail {
 
@@ -26,36 +25,19 @@ struct ModeTargets {
   Strided<Kokkos::complex<Real>, 1> rho;
 };
 
-/// A Membership, as kernels see it.
-struct Members {
-  /// The team writes all modes of `count` slots, from their sums.
-  template <class Slot, class TeamMember, class Real>
-  KOKKOS_FORCEINLINE_FUNCTION void write(const TeamMember& team, const ModeTargets<Real>& targets,
-                                         Index first_slot, int count, const double* sums) const {
-    const Index end = first[first_slot + count];
-    for (Index i = first[first_slot] + team.team_rank(); i < end; i += team.team_size()) {
-      const Member member = list[i];
-      targets.store(member.mode,
-                    member.rotation *
-                        Slot::mode(sums + (member.slot - first_slot) * Slot::sums, member.sign));
-    }
+/// The team writes all modes of `count` slots, from their sums.
+template <class Slot, class TeamMember, class Real>
+KOKKOS_FORCEINLINE_FUNCTION void write_modes(const TeamMember& team,
+                                             const ModeTargets<Real>& targets,
+                                             const Members& members, Index first_slot, int count,
+                                             const double* sums) {
+  const Index end = members.first[first_slot + count];
+  for (Index i = members.first[first_slot] + team.team_rank(); i < end; i += team.team_size()) {
+    const Member member = members.list[i];
+    targets.store(
+        member.mode,
+        member.rotation * Slot::mode(sums + (member.slot - first_slot) * Slot::sums, member.sign));
   }
-
-  const Member* list;
-  const Index* first;
-};
-
-template <class Space>
-class DeviceMembership {
- public:
-  DeviceMembership(const Space& exec, const Membership& membership)
-      : list_("members", exec, membership.members), first_("slots", exec, membership.first) {}
-
-  Members members() const { return {list_.data(), first_.data()}; }
-
- private:
-  DeviceArray<Member, Space> list_;
-  DeviceArray<Index, Space> first_;
-};
+}
 
 }  // namespace lamina::fourier::detail

@@ -8,7 +8,9 @@
 
 #include "fourier/modes/mode_writer.hpp"
 #include "fourier/particles/particle_reader.hpp"
+#include "fourier/particles/shared_list.hpp"
 #include "fourier/particles/slicing.hpp"
+#include "reduce/column_sums.hpp"
 
 namespace lamina::fourier::detail {
 
@@ -31,11 +33,11 @@ template <class Real, class Space>
 struct SeparableKernel {
   using V = Value<Real, Space>;
   static constexpr int threads = team_size<Space>;
-  static constexpr int width = Backend<Space>::fourier_tile_width;
-  static constexpr int depth = Backend<Space>::fourier_tile_depth;
-  static constexpr int owned = Backend<Space>::fourier_tiles_per_thread;
-  static constexpr int rows = Traits<Real, Space>::table_rows;
-  static constexpr int pitch = Backend<Space>::fourier_table_factors;
+  static constexpr int width = Tuning<Real, Space>::tile_width;
+  static constexpr int depth = Tuning<Real, Space>::tile_depth;
+  static constexpr int owned = Tuning<Real, Space>::tiles_per_thread;
+  static constexpr int rows = Tuning<Real, Space>::table_rows;
+  static constexpr int pitch = Tuning<Real, Space>::table_factors;
   static constexpr int batch_size = rows * width_v<V>;
   static constexpr int tile_sums = width * depth * TripleSlot::sums;
   // Sums move on to the next level after so many batches, which bounds their rounding error.
@@ -80,13 +82,13 @@ struct SeparableKernel {
   KOKKOS_FORCEINLINE_FUNCTION static void contract(Sums& total, const Phasor<V>* table,
                                                    const Tile& tile) {
     // Floats get one more level of sums; doubles have neither the need nor the registers.
-    constexpr bool starts_afresh = std::is_same_v<Real, float>;
+    constexpr bool starts_from_zero = std::is_same_v<Real, float>;
     Sums sums;
     LAMINA_UNROLL
-    for (int i = 0; i < tile_sums; ++i) sums[i] = starts_afresh ? V{} : total[i];
+    for (int i = 0; i < tile_sums; ++i) sums[i] = starts_from_zero ? V{} : total[i];
     for (int row = 0; row < rows; ++row) add_row(sums, table + row * pitch, tile);
     LAMINA_UNROLL
-    for (int i = 0; i < tile_sums; ++i) total[i] = starts_afresh ? total[i] + sums[i] : sums[i];
+    for (int i = 0; i < tile_sums; ++i) total[i] = starts_from_zero ? total[i] + sums[i] : sums[i];
   }
 
   KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
@@ -137,7 +139,7 @@ struct SeparableKernel {
 template <class Real, class Space>
 struct CombineSlices {
   static constexpr int team_slots = team_size<Space> > 1 ? 2 : 16;
-  using Columns = ColumnSums<Space, team_slots * TripleSlot::sums>;
+  using Columns = ColumnSums<Space, team_size<Space>, team_slots * TripleSlot::sums>;
 
   KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
     const Index first = Index{team.league_rank()} * team_slots;
@@ -145,10 +147,10 @@ struct CombineSlices {
     const double* totals =
         Columns(team)(partials + first * TripleSlot::sums, slices,
                       row_step(slices, slots * TripleSlot::sums), count * TripleSlot::sums);
-    members.write<TripleSlot>(team, targets, first, count, totals);
+    write_modes<TripleSlot>(team, targets, members, first, count, totals);
   }
 
-  void run(const Space& exec) const {
+  void launch(const Space& exec) const {
     static const std::string label = "lamina::fourier::combine_slices";
     for_each_team<team_size<Space>>(
         label, exec, {ceil_div(slots, team_slots), team_size<Space>, Columns::scratch}, *this);
@@ -165,12 +167,12 @@ template <class Real, class Space>
 class SeparableModes {
   using Kernel = SeparableKernel<Real, Space>;
 
-  static constexpr int resident = Traits<Real, Space>::mode_teams;
+  static constexpr int resident = Tuning<Real, Space>::mode_teams;
 
  public:
   static constexpr TileLimits limits{Kernel::width, Kernel::depth, Kernel::threads* Kernel::owned,
                                      Kernel::pitch};
-  static constexpr double tile_cost = Traits<Real, Space>::ten_tiles_cost / 10.0;
+  static constexpr double tile_cost = Tuning<Real, Space>::ten_tiles_cost / 10.0;
 
   /// The work for one particle, in units of one wave summed directly.
   static double cost(const TileLayout& layout) {
@@ -183,12 +185,13 @@ class SeparableModes {
   }
 
   SeparableModes(const Space& exec, const TileLayout& layout)
-      : groups_("groups", exec, layout.groups),
-        tiles_("tiles", exec, layout.tiles),
-        factors_("factors", exec, waves_of(layout.factors)),
+      : groups_("lamina::fourier::groups", exec, layout.groups),
+        tiles_("lamina::fourier::tiles", exec, layout.tiles),
+        factors_("lamina::fourier::factors", exec, waves_of(layout.factors)),
         membership_(exec, layout.membership),
         most_slices_(std::max<Index>(1, busy_teams(exec, resident) / groups_.size())),
-        partials_("partial_tiles", exec, most_slices_ * tiles_.size() * Kernel::tile_sums) {}
+        partials_("lamina::fourier::partial_tiles", exec,
+                  most_slices_ * tiles_.size() * Kernel::tile_sums) {}
 
   /// There must be at least one particle.
   void sum(const Space& exec, const ModeTargets<Real>& targets,
@@ -196,15 +199,21 @@ class SeparableModes {
     static const std::string label = "lamina::fourier::separable_modes";
 
     const Slicing<Space> slicing(reader.count(), Kernel::batch_size, most_slices_,
-                                 2 * Backend<Space>::fourier_least_batches);
+                                 2 * Tuning<Real, Space>::least_batches);
     for_each_team<Kernel::threads, resident>(
         label, exec, {groups_.size() * slicing.slices, Kernel::threads, Kernel::scratch},
-        Kernel{reader, slicing, groups_.data(), static_cast<int>(groups_.size()), tiles_.data(),
-               tiles_.size(), factors_.data(), partials_.data()});
+        Kernel{.reader = reader,
+               .slicing = slicing,
+               .groups = groups_.data(),
+               .group_count = static_cast<int>(groups_.size()),
+               .tiles = tiles_.data(),
+               .tile_count = tiles_.size(),
+               .factors = factors_.data(),
+               .partials = partials_.data()});
     const Index slots = tiles_.size() * Kernel::width * Kernel::depth;
     CombineSlices<Real, Space>{partials_.data(), slots, slicing.slices, membership_.members(),
                                targets}
-        .run(exec);
+        .launch(exec);
   }
 
  private:

@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/instantiate.hpp"
 #include "core/ranks/agreement.hpp"
 #include "fourier/modes/mode_sums.hpp"
+#include "fourier/particles/checks.hpp"
+#include "fourier/plans/frame_sums.hpp"
+#include "fourier/waves/listed_waves.hpp"
 
 namespace lamina::fourier {
 namespace detail {
-
-/// Sums are kept in channels of K numbers: the total, then one for each pair of types a ≥ b.
-KOKKOS_INLINE_FUNCTION Index pair_channel(Index a, Index b) { return 1 + a * (a + 1) / 2 + b; }
 
 /// Adds one frame to the channels, from the modes of each type, or of all particles as one set.
 struct AddProducts {
@@ -48,86 +49,19 @@ template <class Real>
 struct SelectType {
   using value_type = Index;
 
-  KOKKOS_FUNCTION void operator()(Index j, Index& place, bool is_final) const {
+  KOKKOS_FUNCTION void operator()(Index j, Index& row, bool is_final) const {
     const std::uint32_t own = type_of(particles, j);
     if (own != type && own < particles.amplitudes.extent[0]) return;
     if (is_final) {
-      for (int axis = 0; axis < 3; ++axis) rows[4 * place + axis] = particles.positions(j, axis);
-      rows[4 * place + 3] = Kokkos::bit_cast<Real>(Wide<std::uint32_t, sizeof(Real) / 4>{{own}});
+      for (int axis = 0; axis < 3; ++axis) rows[4 * row + axis] = particles.positions(j, axis);
+      rows[4 * row + 3] = Kokkos::bit_cast<Real>(Wide<std::uint32_t, sizeof(Real) / 4>{{own}});
     }
-    ++place;
+    ++row;
   }
 
   Real* rows;
   ParticleData<Real> particles;
   std::uint32_t type;
-};
-
-/// The sums over all frames, on the host.
-class FrameSums {
- public:
-  FrameSums(Index modes, const StructureFactorOptions& options)
-      : modes_(modes),
-        channels_(pair_channel(options.partial_types, 0)),
-        edges_(options.shell_edges),
-        shells_(std::max<Index>(0, std::ssize(edges_) - 1)) {
-    reset();
-  }
-
-  Index size() const { return channels_ * modes_; }
-  Index frames() const { return frames_; }
-
-  void reset() {
-    frames_ = 0;
-    by_mode_.assign(size(), 0);
-    by_shell_.assign(channels_ * shells_, 0);
-    lengths_.assign(shells_, 0);
-    counts_.assign(shells_, 0);
-  }
-
-  /// Adds the channels of some frames that had the same box.
-  void add(const std::vector<double>& channels, Index frames, const ModeList& list,
-           const FollowedBox& box) {
-    frames_ += frames;
-    for (Index i = 0; i < size(); ++i) by_mode_[i] += channels[i];
-    for (Index mode = 0; mode < modes_ && shells_ > 0; ++mode) {
-      const Vector q = wave_vector(list, box, mode);
-      const double length = std::sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2]);
-      // Vectors of equal length on an edge all go above it, however their lengths round.
-      const auto above = std::upper_bound(edges_.begin(), edges_.end(), length * (1 + 1e-12));
-      if (above == edges_.begin() || above == edges_.end()) continue;
-      const Index shell = above - edges_.begin() - 1;
-      counts_[shell] += frames;
-      lengths_[shell] += static_cast<double>(frames) * length;
-      for (Index channel = 0; channel < channels_; ++channel) {
-        by_shell_[channel * shells_ + shell] += channels[channel * modes_ + mode];
-      }
-    }
-  }
-
-  Spectrum means(const char* function, Index channel) const {
-    require(frames_ > 0, function, "frames", frames_, "add a frame first");
-    Spectrum spectrum{std::vector<double>(modes_), {}};
-    for (Index mode = 0; mode < modes_; ++mode) {
-      spectrum.values[mode] = by_mode_[channel * modes_ + mode] / static_cast<double>(frames_);
-    }
-    for (Index i = 0; i < shells_; ++i) {
-      Shell& shell = spectrum.shells.emplace_back(Shell{edges_[i], edges_[i + 1], counts_[i]});
-      if (shell.count == 0) continue;
-      shell.q = lengths_[i] / static_cast<double>(shell.count);
-      shell.mean = by_shell_[channel * shells_ + i] / static_cast<double>(shell.count);
-    }
-    return spectrum;
-  }
-
- private:
-  Index modes_;
-  Index channels_;
-  std::vector<double> edges_;
-  Index shells_;
-  Index frames_ = 0;
-  std::vector<double> by_mode_, by_shell_, lengths_;
-  std::vector<Index> counts_;
 };
 
 inline void check_options(const char* function, const StructureFactorOptions& options,
@@ -153,21 +87,20 @@ template <class Real, class Space>
 struct StructureFactor<Real, Space>::State {
   State(const char* function, const Space& exec, detail::ModeList list, const Box& first_box,
         const StructureFactorOptions& options, const Communicator& ranks)
-      : modes(std::move(list)),
-        box(first_box),
-        frame(function, box, modes),
+      : waves(function, std::move(list), first_box),
         types(options.partial_types),
         communicator(ranks),
-        sums(exec, modes),
-        history(std::ssize(modes.vectors), options),
-        rho("modes", exec, 2 * std::ssize(modes.vectors) * std::max(types, 1)),
-        pending("structure_factor", exec, history.size()) {
+        sums(exec, waves.list(), {exec, waves.list()}),
+        history(waves.size(), options),
+        rho("lamina::fourier::modes", exec, 2 * waves.size() * std::max(types, 1)),
+        pending("lamina::fourier::structure_factor", exec, history.size()) {
     if (communicator.size() > 1) staging.reserve(rho.size());
   }
 
   void make_room_to_select(const Space& exec, Index count) {
     // Room to spare, so that a count that drifts upwards soon stops allocating.
-    if (selected.size() < 4 * count) selected = {"selected", exec, 4 * (count + count / 4)};
+    if (selected.size() < 4 * count)
+      selected = {"lamina::fourier::selected", exec, 4 * (count + count / 4)};
   }
 
   detail::ParticleData<Real> select(const Space& exec, const detail::ParticleData<Real>& particles,
@@ -184,20 +117,17 @@ struct StructureFactor<Real, Space>::State {
   void collect(const Space& exec) {
     if (pending_frames == 0) return;
     pending.read(exec, staging);
-    history.add(staging, pending_frames, modes, box);
+    history.add(staging, pending_frames, waves.wave_vectors());
     pending_frames = 0;
   }
 
   void move_to(const char* function, const Space& exec, const detail::FollowedBox& next) {
-    if (next == box) return;
-    frame = {function, next, modes};
+    if (next == waves.box()) return;
     collect(exec);
-    box = next;
+    waves.move_to(function, next);
   }
 
-  detail::ModeList modes;
-  detail::FollowedBox box;
-  detail::Frame<Real> frame;
+  detail::ListedWaves<Real> waves;
   int types;
   Communicator communicator;
   detail::ModeSums<Real, Space> sums;
@@ -219,8 +149,8 @@ StructureFactor<Real, Space>::StructureFactor(const detail::ModeReader& read_mod
     detail::ModeList modes = read_modes(function);
     detail::check_options(function, options, std::ssize(modes.vectors));
     state_.emplace(function, exec, std::move(modes), box, options, communicator);
-    add_to(shared, state_->modes);
-    state_->box.add_to(shared);
+
+    state_->waves.add_to(shared);
     shared.add("partial_types", options.partial_types);
     shared.add_digest("shell_edges",
                       [&](detail::Digest& digest) { digest.add(options.shell_edges); });
@@ -243,7 +173,7 @@ void StructureFactor<Real, Space>::set_box(const Space& exec, const Box& box) {
 template <class Real, class Space>
 void StructureFactor<Real, Space>::follow_box(const Space& exec, const Box& box) {
   const char* function = "lamina::fourier::StructureFactor::follow_box";
-  state_->move_to(function, exec, follow(function, state_->modes, state_->box, box));
+  state_->move_to(function, exec, state_->waves.followed(function, box));
 }
 
 template <class Real, class Space>
@@ -257,13 +187,14 @@ void StructureFactor<Real, Space>::add(const Space& exec,
     detail::require(types == 0 || amplitudes == types, function, "amplitudes.extent(0)", amplitudes,
                     "must equal partial_types, ", types);
     if (types > 1) state_->make_room_to_select(exec, particles.positions.extent[0]);
-    state_->box.add_to(shared);
+    state_->waves.add_to(shared);
   });
   State& state = *state_;
-  const Index modes = std::ssize(state.modes.vectors);
+  const Index modes = state.waves.size();
   for (int type = 0; type < std::max(state.types, 1); ++type) {
     state.sums.sum(exec, {state.rho.data() + 2 * modes * type, {}},
-                   state.types > 1 ? state.select(exec, particles, type) : particles, state.frame);
+                   state.types > 1 ? state.select(exec, particles, type) : particles,
+                   state.waves.coordinates());
   }
   if (state.communicator.size() > 1) {
     detail::sum_over_ranks(exec, state.rho, state.staging, state.communicator);
@@ -288,7 +219,7 @@ Index StructureFactor<Real, Space>::frames() const {
 
 template <class Real, class Space>
 std::vector<Vector> StructureFactor<Real, Space>::wave_vectors() const {
-  return detail::wave_vectors(state_->modes, state_->box);
+  return state_->waves.wave_vectors();
 }
 
 template <class Real, class Space>
@@ -308,10 +239,6 @@ Spectrum StructureFactor<Real, Space>::partial(const Space& exec, int a, int b) 
   return state_->history.means(function, detail::pair_channel(std::max(a, b), std::min(a, b)));
 }
 
-#define LAMINA_INSTANTIATE(Space)               \
-  template class StructureFactor<float, Space>; \
-  template class StructureFactor<double, Space>;
-LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
-#undef LAMINA_INSTANTIATE
+LAMINA_CLASS_OF_REALS(StructureFactor);
 
 }  // namespace lamina::fourier

@@ -44,7 +44,7 @@ struct Factor {
   bool weighted;
 };
 
-/// Positions in the group's factors: one for the first axis, and the starts of two runs.
+/// Positions in the group's factors: one for the first axis, and the starts of two ranges.
 struct Tile {
   int first, second, third;
 };

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/device_array.hpp"
-#include "core/ranks/agreement.hpp"
-#include "fourier/modes/mode_sums.hpp"
+#include "core/checks/arrays.hpp"
+#include "core/instantiate.hpp"
+#include "core/launch.hpp"
 
 namespace lamina::fourier::detail {
 
@@ -18,10 +18,11 @@ struct FlattenRows {
   double* values;
 };
 
-template <class Space, class T>
+template <class T, class Space>
 std::vector<double> download(const Space& exec, const Strided<const T, 2>& rows) {
   check_array("lamina::fourier", "vectors or phases", rows);
-  const DeviceArray<double, Space> flat("read_modes", exec, rows.extent[0] * rows.extent[1]);
+  const DeviceArray<double, Space> flat("lamina::fourier::read_modes", exec,
+                                        rows.extent[0] * rows.extent[1]);
   for_each("lamina::fourier::read_modes", exec, flat.size(), FlattenRows<T>{rows, flat.data()});
   std::vector<double> values;
   flat.read(exec, values);
@@ -69,26 +70,10 @@ ModeList checked_modes(const char* function, const Rows& vectors, const Rows& ph
   return modes;
 }
 
-void add_to(SharedArguments& shared, const ModeList& modes) {
-  shared.add("vectors.size()", modes.vectors.size());
-  shared.add_digest("vectors",
-                    [&](Digest& digest) { digest.add(modes.box_bound).add(modes.vectors); });
-  shared.add_digest("phases", [&](Digest& digest) { digest.add(modes.phases); });
-}
-
-std::vector<Vector> wave_vectors(const ModeList& modes, const FollowedBox& box) {
-  std::vector<Vector> vectors(modes.vectors.size());
-  for (Index k = 0; k < std::ssize(vectors); ++k) vectors[k] = wave_vector(modes, box, k);
-  return vectors;
-}
-
-#define LAMINA_INSTANTIATE(Space)                                                             \
-  template std::vector<double> download(const Space&, const Strided<const int, 2>&);          \
-  template std::vector<double> download(const Space&, const Strided<const unsigned, 2>&);     \
-  template std::vector<double> download(const Space&, const Strided<const std::int64_t, 2>&); \
-  template std::vector<double> download(const Space&, const Strided<const float, 2>&);        \
-  template std::vector<double> download(const Space&, const Strided<const double, 2>&);
-LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
-#undef LAMINA_INSTANTIATE
+LAMINA_FUNCTION(download, int);
+LAMINA_FUNCTION(download, unsigned);
+LAMINA_FUNCTION(download, std::int64_t);
+LAMINA_FUNCTION(download, float);
+LAMINA_FUNCTION(download, double);
 
 }  // namespace lamina::fourier::detail

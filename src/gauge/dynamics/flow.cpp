@@ -3,11 +3,11 @@
 #include <array>
 #include <cmath>
 
+#include "core/instantiate.hpp"
 #include "gauge/dynamics/flow_stability.hpp"
 #include "gauge/dynamics/moves.hpp"
 #include "gauge/fields/checks.hpp"
 #include "gauge/force/planned_force.hpp"
-#include "gauge/instantiate.hpp"
 
 namespace lamina::gauge {
 
@@ -87,8 +87,6 @@ void Flow<Real, Space>::step(const Space& exec, Links<Real, Space>& links, doubl
   }
 }
 
-#define LAMINA_INSTANCE(Real, Space) template class Flow<Real, Space>;
-LAMINA_GAUGE_INSTANCES
-#undef LAMINA_INSTANCE
+LAMINA_CLASS_OF_REALS(Flow);
 
 }  // namespace lamina::gauge

@@ -3,12 +3,12 @@
 #include <cmath>
 #include <utility>
 
+#include "core/instantiate.hpp"
 #include "core/random.hpp"
 #include "gauge/dynamics/draws.hpp"
 #include "gauge/dynamics/moves.hpp"
 #include "gauge/fields/checks.hpp"
 #include "gauge/force/planned_force.hpp"
-#include "gauge/instantiate.hpp"
 #include "gauge/observables/local_sums.hpp"
 
 namespace lamina::gauge {
@@ -149,8 +149,8 @@ Trajectory Hmc<Real, Space>::trajectory(const Space& exec, Links<Real, Space>& l
   auto before = state.local_energies(exec, field);
   field.sum_and_require_sound(function, before);
   const double action_before = options.beta * before[0];
-  detail::require(std::isfinite(action_before), function, "the action of links", action_before,
-                  "must be finite");
+  detail::require<ErrorKind::blow_up>(std::isfinite(action_before), function, "the action of links",
+                                      action_before, "must be finite");
 
   state.start.copy_from(exec, field);
   state.integrate(exec, field, state.own_momenta, options.length);
@@ -167,8 +167,6 @@ Trajectory Hmc<Real, Space>::trajectory(const Space& exec, Links<Real, Space>& l
   return {accepted, delta_h, accepted ? action_after : action_before};
 }
 
-#define LAMINA_INSTANCE(Real, Space) template class Hmc<Real, Space>;
-LAMINA_GAUGE_INSTANCES
-#undef LAMINA_INSTANCE
+LAMINA_CLASS_OF_REALS(Hmc);
 
 }  // namespace lamina::gauge

@@ -1,13 +1,14 @@
 #pragma once
 
-// Normal variates by Box-Muller. The logarithm and the sine are series without branches or library
-// calls, so that a loop over sites vectorises.
+// Normal variates by PaddedBlock-Muller. The logarithm and the sine are series without branches or
+// library calls, so that a loop over sites vectorises.
 
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 #include <type_traits>
 
 #include <lamina/core/detail/pack.hpp>
+#include <lamina/core/detail/sine.hpp>
 
 namespace lamina::gauge::detail {
 
@@ -30,19 +31,6 @@ KOKKOS_FORCEINLINE_FUNCTION Real series_log(Real x) {
          z * sum;
 }
 
-/// (cos x, sin x) for |x| ≤ π/2.
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Real, 2> series_phase(Real x) {
-  Real cosine = 1;
-  Real sine = 1;
-  LAMINA_UNROLL
-  for (int k = sizeof(Real) == 4 ? 12 : 20; k > 0; k -= 2) {
-    cosine = 1 - x * x * (Real{1} / static_cast<Real>(k * (k - 1))) * cosine;
-    sine = 1 - x * x * (Real{1} / static_cast<Real>(k * (k + 1))) * sine;
-  }
-  return {cosine, x * sine};
-}
-
 /// Two independent normal variates of variance ½.
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Real, 2> normal_pair(std::uint32_t radius_bits,
@@ -51,9 +39,9 @@ KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Real, 2> normal_pair(std::uint32_t rad
   const Real length = Kokkos::sqrt(-series_log(uniform));
   // The lowest bit picks the half of the circle, and the others the angle in it.
   const Real radius = static_cast<Real>(1 - 2 * static_cast<int>(angle_bits & 1U)) * length;
-  const auto phase = series_phase(static_cast<Real>(static_cast<std::int32_t>(angle_bits | 1U)) *
-                                  static_cast<Real>(0x1p-32 * 3.14159265358979324));
-  return {radius * phase[0], radius * phase[1]};
+  const lamina::detail::PolynomialPair<Real> angle(
+      static_cast<Real>(static_cast<std::int32_t>(angle_bits | 1U)) * static_cast<Real>(0x1p-33));
+  return {radius * angle.cos(), radius * angle.sin()};
 }
 
 }  // namespace lamina::gauge::detail

@@ -1,13 +1,13 @@
 #include <lamina/gauge/dynamics.hpp>
 #include <lamina/gauge/exponential.hpp>
 
+#include "core/instantiate.hpp"
 #include "core/random.hpp"
 #include "gauge/dynamics/draws.hpp"
 #include "gauge/dynamics/moves.hpp"
 #include "gauge/dynamics/normal.hpp"
 #include "gauge/fields/checks.hpp"
-#include "gauge/geometry/link_sweep.hpp"
-#include "gauge/instantiate.hpp"
+#include "gauge/geometry/sweeps.hpp"
 
 namespace lamina::gauge {
 namespace detail {
@@ -23,11 +23,11 @@ struct NormalSource {
   KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<V, 4 * Draws> variates(const Site& site, int mu) const {
     constexpr int width = width_v<V>;
     constexpr int calls = Draws * width;
-    const auto rank = static_cast<std::uint64_t>(block.global_rank(site));
+    const auto number = static_cast<std::uint64_t>(block.global_number(site));
     std::uint32_t bits[4 * calls];
     for (int i = 0; i < calls; ++i) {
       const auto words =
-          random_bits(seed, step, rank + 2 * (i % width), first_draw + Draws * mu + i / width);
+          random_bits(seed, step, number + 2 * (i % width), first_draw + Draws * mu + i / width);
       LAMINA_UNROLL
       for (int k = 0; k < 4; ++k) bits[k * calls + i] = words[k];
     }
@@ -113,12 +113,8 @@ void refresh_momenta(const Space& exec, Momenta<Real, Space>& momenta, std::uint
   detail::draw_momenta(exec, detail::field_of(momenta), seed, trajectory);
 }
 
-#define LAMINA_INSTANCE(Real, Space)                                                    \
-  template void hot_start(const Space&, Links<Real, Space>&, std::uint64_t);            \
-  template void detail::draw_momenta(const Space&, detail::MomentumField<Real, Space>&, \
-                                     std::uint64_t, std::uint64_t);                     \
-  template void refresh_momenta(const Space&, Momenta<Real, Space>&, std::uint64_t, std::uint64_t);
-LAMINA_GAUGE_INSTANCES
-#undef LAMINA_INSTANCE
+LAMINA_FUNCTION_OF_REALS(hot_start);
+LAMINA_FUNCTION_OF_REALS(detail::draw_momenta);
+LAMINA_FUNCTION_OF_REALS(refresh_momenta);
 
 }  // namespace lamina::gauge

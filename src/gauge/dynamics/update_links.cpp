@@ -1,12 +1,10 @@
-
-
 #include <lamina/gauge/dynamics.hpp>
 #include <lamina/gauge/exponential.hpp>
 
+#include "core/instantiate.hpp"
 #include "gauge/dynamics/moves.hpp"
 #include "gauge/fields/checks.hpp"
-#include "gauge/geometry/link_sweep.hpp"
-#include "gauge/instantiate.hpp"
+#include "gauge/geometry/sweeps.hpp"
 
 namespace lamina::gauge {
 namespace detail {
@@ -68,12 +66,7 @@ void update_links(const Space& exec, Links<Real, Space>& links, const Momenta<Re
   detail::rotate_links(exec, detail::field_of(links), detail::field_of(momenta), epsilon, epsilon);
 }
 
-#define LAMINA_INSTANCE(Real, Space)                                                             \
-  template void detail::rotate_links(const Space&, detail::LinkField<Real, Space>&,              \
-                                     const detail::MomentumField<Real, Space>&, double, double); \
-  template void update_links(const Space&, Links<Real, Space>&, const Momenta<Real, Space>&,     \
-                             double);
-LAMINA_GAUGE_INSTANCES
-#undef LAMINA_INSTANCE
+LAMINA_FUNCTION_OF_REALS(detail::rotate_links);
+LAMINA_FUNCTION_OF_REALS(update_links);
 
 }  // namespace lamina::gauge

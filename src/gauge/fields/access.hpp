@@ -15,7 +15,7 @@ KOKKOS_FORCEINLINE_FUNCTION LaneRange lanes_within(const Site& site, int extent)
 
 template <class Real, class Space>
 struct LinkAccess {
-  Box box;
+  PaddedBlock padded;
   int block_width;
   Planes<Real, Space, 12> top;
   Planes<Real, Space, 6> bottom;  // null with 12 reals
@@ -24,23 +24,23 @@ struct LinkAccess {
   template <class V = Real>
   KOKKOS_FORCEINLINE_FUNCTION Matrix<V, 2> load_two_rows(const Site& site, int mu) const {
     Matrix<V, 2> link;
-    top.load(link.reals.data(), box.place(site, mu));
+    top.load(link.reals.data(), padded.address(site, mu));
     return link;
   }
 
   template <class V = Real>
   KOKKOS_FORCEINLINE_FUNCTION Matrix<V> load(const Site& site, int mu) const {
     Matrix<V> link;
-    const Place place = box.place(site, mu);
-    top.load(link.reals.data(), place);
+    const LinkAddress address = padded.address(site, mu);
+    top.load(link.reals.data(), address);
     if (bottom.data == nullptr) return complete(top_rows<2>(link));
-    bottom.load(link.reals.data() + 12, place);
+    bottom.load(link.reals.data() + 12, address);
     return link;
   }
 
   /// The factor of one step from `site`, which then moves on by that step.
   template <class V = Real>
-  KOKKOS_FORCEINLINE_FUNCTION Matrix<V> walk(const Block& block, Site& site, int step) const {
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<V> take_step(const Block& block, Site& site, int step) const {
     Site owner = site;
     site = block.neighbour(site, step);
     // A choice between two whole sites would put both in a GPU's local memory.
@@ -54,46 +54,46 @@ struct LinkAccess {
 
   template <class V>
   KOKKOS_FORCEINLINE_FUNCTION void store(const Site& site, int mu, const Matrix<V>& link) const {
-    const Place place = box.place(site, mu);
+    const LinkAddress address = padded.address(site, mu);
     const LaneRange lanes = lanes_within(site, block_width);
-    top.store(link.reals.data(), place, lanes);
-    if (bottom.data != nullptr) bottom.store(link.reals.data() + 12, place, lanes);
+    top.store(link.reals.data(), address, lanes);
+    if (bottom.data != nullptr) bottom.store(link.reals.data() + 12, address, lanes);
   }
 };
 
 template <class Real, class Space>
 struct MomentumAccess {
-  Box box;
+  PaddedBlock padded;
   int block_width;
   Planes<Real, Space, 8> head;
   Planes<Real, Space, 1> tail;
 
   static Index size(const Lattice& lattice) {
-    const Index sites = Box(Block(lattice), 0).volume();
+    const Index sites = with_halo(Block(lattice), 0).volume();
     return planes_margin + decltype(head)::size(sites) + decltype(tail)::size(sites);
   }
 
   MomentumAccess(const Lattice& lattice, Real* reals)
-      : box(Block(lattice), 0),
+      : padded(with_halo(Block(lattice), 0)),
         block_width(lattice.local_extents()[0]),
-        head{reals + planes_margin, static_cast<std::uint32_t>(box.extent[0])},
-        tail{head.data + decltype(head)::size(box.volume()), head.row_length} {}
+        head{reals + planes_margin, static_cast<std::uint32_t>(padded.extent[0])},
+        tail{head.data + decltype(head)::size(padded.volume()), head.row_length} {}
 
   template <class V = Real>
   KOKKOS_FORCEINLINE_FUNCTION AntiHermitian<V> load(const Site& site, int mu) const {
     AntiHermitian<V> momentum;
-    const Place place = box.place(site, mu);
-    head.load(momentum.reals.data(), place);
-    tail.load(momentum.reals.data() + 8, place);
+    const LinkAddress address = padded.address(site, mu);
+    head.load(momentum.reals.data(), address);
+    tail.load(momentum.reals.data() + 8, address);
     return momentum;
   }
 
   template <class V>
   KOKKOS_FORCEINLINE_FUNCTION void store(const Site& site, int mu, const AntiHermitian<V>& momentum,
                                          const LaneRange& lanes) const {
-    const Place place = box.place(site, mu);
-    head.store(momentum.reals.data(), place, lanes);
-    tail.store(momentum.reals.data() + 8, place, lanes);
+    const LinkAddress address = padded.address(site, mu);
+    head.store(momentum.reals.data(), address, lanes);
+    tail.store(momentum.reals.data() + 8, address, lanes);
   }
 
   template <class V>

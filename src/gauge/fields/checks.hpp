@@ -35,6 +35,23 @@ void require_nearly_unitary(const char* function, const LinkField<Real, Space>& 
           "; declare the array's convention, or reunitarize");
 }
 
+/// `agree`, for a call that waits: it also throws on all ranks if an earlier call has spoilt the
+/// links.
+template <class Real, class Space, class Check>
+void agree_and_require_sound(const char* function, const Space& exec,
+                             const Links<Real, Space>& links, const Check& check) {
+  exec.fence(function);
+  try {
+    agree(ranks_of(links), function, [&](SharedArguments& shared) {
+      field_of(links).require_no_fault(function);
+      check(shared);
+    });
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::blow_up) field_of(links).mark_spoilt();
+    throw;
+  }
+}
+
 /// Runs set the anisotropy on their own rank alone, so a call that ends them compares it.
 template <class Real, class Space>
 void agree_on_anisotropy(const char* function, const Links<Real, Space>& links) {

@@ -5,9 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/instantiate.hpp"
 #include "gauge/fields/halo.hpp"
 #include "gauge/fields/projection.hpp"
-#include "gauge/instantiate.hpp"
+#include "gauge/geometry/sweeps.hpp"
 
 namespace lamina::gauge::detail {
 
@@ -43,10 +44,16 @@ struct CopyLinks {
     for (int mu = 0; mu < 4; ++mu) to.store(site, mu, from.template load<V>(site, mu));
   }
 
-  void run(const Space& exec, const Block& block) const {
+  void launch(const Space& exec, const Block& block) const {
     for_each_site<V>("lamina::gauge::copy_links", exec, block, *this);
   }
 };
+
+[[noreturn]] static void refuse_as_spoilt(const char* function, const char* argument) {
+  fail_as(ErrorKind::blow_up, function, argument, "spoilt",
+          "an update had a momentum that is not finite, or a link could not be reunitarized: ",
+          why_not_projectable);
+}
 
 struct CopyFault {
   FaultMark to;
@@ -65,7 +72,11 @@ struct Reunitarize {
   KOKKOS_FUNCTION void operator()(const Site& site) const {
     for (int mu = 0; mu < 4; ++mu) {
       Matrix<Real> link = links.load(site, mu);
-      project_to_su3(link) ? links.store(site, mu, link) : fault.raise();
+      if (project_to_su3(link)) {
+        links.store(site, mu, link);
+      } else {
+        fault.raise();
+      }
     }
   }
 };
@@ -75,7 +86,8 @@ LinkField<Real, Space>::LinkField(const Space& exec, const Lattice& sites, Stora
     : lattice(sites),
       block(sites),
       storage(reals),
-      excess_distance(Kokkos::view_alloc(exec, "lamina::gauge::excess_distance")) {
+      excess_distance("lamina::gauge::excess_distance", exec, 1) {
+  excess_distance.set_zero(exec);
   allocate_links(exec, initial_halo_depth);
   for_each_site<Lanes<Real, Space>>("lamina::gauge::unit_links", exec, block,
                                     SetToIdentity<Real, Space>{access()});
@@ -105,9 +117,18 @@ template <class Real, class Space>
 void LinkField<Real, Space>::require_usable(const char* function, const char* argument) const {
   require(!has_unfinished_runs, function, argument, "unfinished runs",
           "import_sites must be followed by a successful finish_import, or by reunitarize");
-  require(!is_spoilt_, function, argument, "spoilt",
-          "an update had a momentum that is not finite, or a link could not be reunitarized: ",
-          why_not_projectable);
+  if (is_spoilt_) refuse_as_spoilt(function, argument);
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::require_no_fault(const char* function) const {
+  if (fault_.is_raised()) refuse_as_spoilt(function, "links");
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::mark_spoilt() {
+  is_spoilt_ = true;
+  distance_ = HUGE_VAL;
 }
 
 template <class Real, class Space>
@@ -117,9 +138,8 @@ void LinkField<Real, Space>::sum_and_require_sound(const char* function, std::sp
   lattice.communicator().sum(all);
   std::copy_n(all.begin(), sums.size(), sums.begin());
   if (all.back() == 0) return;
-  is_spoilt_ = true;
-  distance_ = HUGE_VAL;
-  require_usable(function, "links");
+  mark_spoilt();
+  refuse_as_spoilt(function, "links");
 }
 
 template <class Real, class Space>
@@ -134,7 +154,7 @@ double LinkField<Real, Space>::measure_distance(const Space& exec) const {
 template <class Real, class Space>
 void LinkField<Real, Space>::copy_from(const Space& exec, const LinkField& other) {
   const FaultMark their_fault = other.fault();
-  CopyLinks<Real, Space>{access(), other.access()}.run(exec, block);
+  CopyLinks<Real, Space>{access(), other.access()}.launch(exec, block);
   anisotropy = other.anisotropy;
   mark_finished(other.distance());
   for_each("lamina::gauge::copy_fault", exec, 1, CopyFault{fault(), their_fault});
@@ -149,27 +169,28 @@ void LinkField<Real, Space>::reunitarize(const Space& exec) {
 
 template <class Real, class Space>
 void LinkField<Real, Space>::allocate_links(const Space& exec, int depth) {
-  const Box box(block, depth);
-  require(1.0 * box.extent[0] * box.extent[1] * box.extent[2] * box.extent[3] <= 0x1p30,
+  const PaddedBlock padded = with_halo(block, depth);
+  require(1.0 * padded.extent[0] * padded.extent[1] * padded.extent[2] * padded.extent[3] <= 0x1p30,
           "lamina::gauge::Links", "halo depth", depth, "the block ", lattice.local_extents(),
           " with its halo must have at most 2^30 sites");
-  const Index sites = box.volume();
+  const Index sites = padded.volume();
   const Index bottom = storage == Storage::reals18 ? Planes<Real, Space, 6>::size(sites) : 0;
   // Zeros, because idle lanes compute on whatever the margins and the halo hold.
-  reals_ = decltype(reals_)(Kokkos::view_alloc(exec, "lamina::gauge::links"),
-                            planes_margin + Planes<Real, Space, 12>::size(sites) + bottom);
+  reals_ = {"lamina::gauge::links", exec,
+            planes_margin + Planes<Real, Space, 12>::size(sites) + bottom};
+  reals_.set_zero(exec);
   depth_ = depth;
   halos_.clear();
 }
 
 template <class Real, class Space>
 LinkAccess<Real, Space> LinkField<Real, Space>::access() const {
-  const Box box(block, depth_);
-  const auto row_length = static_cast<std::uint32_t>(box.extent[0]);
+  const PaddedBlock padded = with_halo(block, depth_);
+  const auto row_length = static_cast<std::uint32_t>(padded.extent[0]);
   Real* top = reals_.data() + planes_margin;
   Real* bottom =
-      storage == Storage::reals18 ? top + Planes<Real, Space, 12>::size(box.volume()) : nullptr;
-  return {box, block.extent[0], {top, row_length}, {bottom, row_length}};
+      storage == Storage::reals18 ? top + Planes<Real, Space, 12>::size(padded.volume()) : nullptr;
+  return {padded, block.extent[0], {top, row_length}, {bottom, row_length}};
 }
 
 template <class Real, class Space>
@@ -186,13 +207,13 @@ void LinkField<Real, Space>::prepare_halo(const Space& exec, int depth) {
     const auto old_reals = reals_;
     const auto old_links = access();
     allocate_links(exec, depth);
-    CopyLinks<Real, Space>{access(), old_links}.run(exec, block);
+    CopyLinks<Real, Space>{access(), old_links}.launch(exec, block);
     exec.fence("lamina::gauge::deepen_halo");
   }
   if (halos_.contains(depth)) return;
   halos_.emplace(depth,
-                 std::make_unique<Halo<Real, Space>>(exec, lattice.communicator(), access().box,
-                                                     map_halo(lattice, access().box, depth),
+                 std::make_unique<Halo<Real, Space>>(exec, lattice.communicator(), access().padded,
+                                                     map_halo(lattice, access().padded, depth),
                                                      storage == Storage::reals18 ? 3 : 2));
 }
 
@@ -210,8 +231,6 @@ void LinkField<Real, Space>::finish_exchange(const Space& exec) {
   }
 }
 
-#define LAMINA_INSTANCE(Real, Space) template class LinkField<Real, Space>;
-LAMINA_GAUGE_INSTANCES
-#undef LAMINA_INSTANCE
+LAMINA_CLASS_OF_REALS(LinkField);
 
 }  // namespace lamina::gauge::detail

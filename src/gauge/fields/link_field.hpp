@@ -41,7 +41,7 @@ class LinkField {
   /// With 12 reals, only the runs saw the third rows. Those within the bound count as 0.
   RunDistances distance_of_runs;
   /// Where an import notes links that are not unitary. Zero between calls.
-  const Kokkos::View<std::uint64_t, typename Space::memory_space> excess_distance;
+  const DeviceArray<std::uint64_t, Space> excess_distance;
 
   /// The largest distance from SU(3) on any rank. It may be 0 for any within the unitarity bound.
   double distance() const { return distance_; }
@@ -56,6 +56,10 @@ class LinkField {
 
   /// For a kernel that cannot give a link its right value.
   FaultMark fault() const { return fault_.mark(); }
+  /// After a fence: throws, on this rank alone, if a kernel has raised a fault.
+  void require_no_fault(const char* function) const;
+  /// On every rank, once one has seen a fault.
+  void mark_spoilt();
   /// After a fence: sums over the ranks, and throws on all if a kernel has raised a fault on any.
   void sum_and_require_sound(const char* function, std::span<double> sums = {});
 
@@ -88,6 +92,7 @@ class LinkField {
   bool has_halo() const {
     return block.has_halo[0] || block.has_halo[1] || block.has_halo[2] || block.has_halo[3];
   }
+  const DeviceArray<Real, Space>& memory() const { return reals_; }
   int halo_depth() const { return depth_; }
 
  private:
@@ -98,7 +103,7 @@ class LinkField {
   /// Once the ranks have seen the fault.
   bool is_spoilt_ = false;
   int depth_ = 0;
-  Kokkos::View<Real*, typename Space::memory_space> reals_;
+  DeviceArray<Real, Space> reals_;
   std::map<int, std::unique_ptr<Halo<Real, Space>>> halos_;
   Halo<Real, Space>* exchange_in_flight_ = nullptr;
 };

@@ -9,12 +9,13 @@ namespace lamina::gauge::detail {
 /// Copies wide words, or writes zeros if `from` is null.
 template <class Real>
 struct FillReals {
-  static constexpr int run = wide_bytes / sizeof(Real);
+  static constexpr int width = wide_bytes / sizeof(Real);
   Real* to;
   const Real* from;
 
   KOKKOS_FUNCTION void operator()(Index i) const {
-    store_wide(to + run * i, from == nullptr ? Wide<Real, run>{} : load_wide<run>(from + run * i));
+    store_wide(to + width * i,
+               from == nullptr ? Wide<Real, width>{} : load_wide<width>(from + width * i));
   }
 };
 
@@ -24,8 +25,7 @@ class MomentumField {
  public:
   MomentumField(const Space& exec, const Lattice& sites)
       : lattice(sites),
-        reals_(allocate<Real>("lamina::gauge::momenta", exec,
-                              MomentumAccess<Real, Space>::size(sites))) {
+        reals_("lamina::gauge::momenta", exec, MomentumAccess<Real, Space>::size(sites)) {
     set_zero(exec);
   }
 
@@ -39,11 +39,11 @@ class MomentumField {
 
  private:
   void fill(const char* label, const Space& exec, const Real* from) {
-    for_each(label, exec, reals_.size() / FillReals<Real>::run,
+    for_each(label, exec, reals_.size() / FillReals<Real>::width,
              FillReals<Real>{reals_.data(), from});
   }
 
-  Kokkos::View<Real*, typename Space::memory_space> reals_;
+  DeviceArray<Real, Space> reals_;
 };
 
 /// Throws if the momenta were moved from.

@@ -5,165 +5,12 @@
 
 #include <lamina/gauge/files.hpp>
 
+#include "core/instantiate.hpp"
 #include "gauge/fields/checks.hpp"
-#include "gauge/files/stream.hpp"
-#include "gauge/formats/header.hpp"
-#include "gauge/formats/text.hpp"
+#include "gauge/files/verify.hpp"
 #include "gauge/import_export/link_import.hpp"
-#include "gauge/instantiate.hpp"
-#include "gauge/observables/local_sums.hpp"
 
 namespace lamina::gauge {
-namespace files {
-
-using detail::SharedArguments;
-using detail::SharedFile;
-
-/// A public call on a file, in whose name faults are reported.
-struct Call {
-  const char* function;
-  std::filesystem::path path;
-  const Communicator& communicator;
-
-  [[noreturn]] void fail(const std::string& cause) const {
-    detail::fail(function, "path", path, cause);
-  }
-
-  /// Runs work(shared), which must not communicate. A fault on any rank is thrown on all.
-  template <class Work>
-  void agree(const Work& work) const {
-    detail::agree(communicator, function, [&](SharedArguments& shared) {
-      try {
-        work(shared);
-      } catch (const FileFault& fault) {
-        fail(fault.what());
-      }
-    });
-  }
-
-  /// Adds the file to what `work` throws.
-  template <class Work>
-  void naming_file(const Work& work) const {
-    try {
-      work();
-    } catch (const Error& error) {
-      const std::string message = error.what();
-      const std::string own_name = std::string(function) + ": ";
-      fail(message.substr(message.starts_with(own_name) ? own_name.size() : 0));
-    }
-  }
-
-  /// The tally of all ranks, each of which runs `stream`.
-  template <class Stream>
-  Tally tally(Format format, const Stream& stream) const {
-    Tally own;
-    agree([&](SharedArguments& /*shared*/) { own = stream(); });
-    Tally total;
-    for (const Tally& part : communicator.gather(own)) total.add(format, part);
-    return total;
-  }
-};
-
-/// A file and its header, on this rank.
-class InputFile {
- public:
-  InputFile(const Call& call, const ReadOptions& options, SharedArguments& shared)
-      : file(call.function, call.path, SharedFile::Mode::read, call.communicator),
-        header(parse_header(source(), options.extents)) {
-    if (options.verify && header.ends_inside_message) {
-      throw FileFault(
-          "the file is cut off: it ends inside a LIME message, so its last records are lost");
-    }
-    // Ranks may read copies of one file under different paths, so only the contents are compared.
-    shared.add("options.verify", options.verify);
-    shared.add_digest("the file's header", [&](detail::Digest& digest) {
-      const FileInfo& info = header.info;
-      digest.add(info.encoding.format).add(info.encoding.byte_order).add(site_bytes(info.encoding));
-      digest.add(info.extents).add(info.has_site_list).add(header.data_offset);
-      digest.add(info.checksum).add(info.plaquette).add(info.link_trace);
-    });
-  }
-
-  Source source() const {
-    return {static_cast<std::int64_t>(file.size()),
-            [this](std::int64_t offset, char* bytes, std::int64_t count) {
-              file.read(offset, std::as_writable_bytes(std::span(bytes, count)));
-            }};
-  }
-
-  SharedFile file;
-  Header header;
-};
-
-inline void verify_data(const Call& call, const Header& header, const Tally& tally) {
-  const FileInfo& info = header.info;
-  const Format format = info.encoding.format;
-  if (info.checksum && *info.checksum != tally.checksum) {
-    call.fail("the file is damaged: it states the checksum " + describe(format, *info.checksum) +
-              ", but its links give " + describe(format, tally.checksum) +
-              (header.surplus == 0
-                   ? ""
-                   : "; it is also " + std::to_string(header.surplus) +
-                         " bytes too long for dimensions " + describe(info.extents) + " with " +
-                         describe(info.encoding)));
-  }
-  if (tally.first_fault >= 0) {
-    call.fail("the file is damaged: a link of site " + std::to_string(tally.first_fault) +
-              " is not finite");
-  }
-}
-
-/// Zeros from an interrupted copy, or bytes read in the wrong way, are far from unitary.
-inline void verify_unvouched(const Call& call, const FileInfo& info, double distance) {
-  if (info.checksum || info.plaquette || distance <= detail::nearly_unitary) return;
-  call.fail(
-      "the file is damaged or not what its header says: it has no checksum or plaquette, and read "
-      "as " +
-      describe(info.extents) + " with " + describe(info.encoding) + " its links lie " +
-      decimal(distance) + " from SU(3); if they should, turn options.verify off");
-}
-
-struct Means {
-  double plaquette;
-  double link_trace;
-};
-
-/// Over all ranks, after prepare_loop_sums.
-template <class Real, class Space>
-Means measure_means(const Call& call, const Space& exec, detail::LinkField<Real, Space>& links) {
-  const auto deficits = detail::local_plaquette_deficits(exec, links);
-  std::array sums{deficits[0], deficits[1], detail::local_link_trace(exec, links)};
-  call.naming_file([&] { links.sum_and_require_sound(call.function, sums); });
-  const auto sites = static_cast<double>(links.lattice.volume());
-  return {1 - (sums[0] + sums[1]) / (6 * sites), sums[2] / (12 * sites)};
-}
-
-template <class Real, class Space>
-void verify_means(const Call& call, const Header& header, const Space& exec,
-                  detail::LinkField<Real, Space>& links) {
-  const FileInfo& info = header.info;
-  if (!info.plaquette && !info.link_trace) return;
-  const auto verify = [&](const std::string& name, std::optional<double> stated, double measured,
-                          double tolerance) {
-    // Links that are not unitary can give large means, whose rounding is as much larger.
-    if (!stated || std::abs(*stated - measured) <= tolerance * std::max(1.0, std::abs(*stated)))
-      return;
-    call.fail("the header states the " + name + " " + decimal(*stated) + ", but the links give " +
-              decimal(measured));
-  };
-  const Means means = measure_means(call, exec, links);
-  verify("plaquette", info.plaquette, means.plaquette, header.plaquette_tolerance);
-  verify("link trace", info.link_trace, means.link_trace, header.link_trace_tolerance);
-}
-
-/// Waits, and throws on all ranks if a kernel has spoilt the links.
-template <class Real, class Space>
-void require_sound(const Call& call, const Space& exec, detail::LinkField<Real, Space>& links) {
-  exec.fence(call.function);
-  call.naming_file([&] { links.sum_and_require_sound(call.function); });
-}
-
-}  // namespace files
 
 FileInfo inspect(const std::string& path, const ReadOptions& options,
                  const Communicator& communicator) {
@@ -263,14 +110,15 @@ FileInfo write(const Space& exec, const std::string& path, const Links<Real, Spa
   if (states_means) {
     const files::Means means = files::measure_means(call, exec, detail::field_of(links));
     if (!std::isfinite(means.plaquette + means.link_trace))
-      call.fail("the plaquette of the links is not finite");
+      call.fail("the plaquette of the links is not finite", ErrorKind::blow_up);
     info.plaquette = means.plaquette;
     info.link_trace = means.link_trace;
   } else {
     files::require_sound(call, exec, detail::field_of(links));
   }
   // Rank 0 writes the header, so its metadata decides where the links start.
-  const auto data_offset = communicator.gather(std::ssize(files::compose_frame(info).head)).front();
+  const auto data_offset =
+      communicator.gather(std::ssize(files::compose_envelope(info).head)).front();
 
   detail::SharedFile file(call.function, path, detail::SharedFile::Mode::replace, communicator);
   const files::Tally tally = call.tally(encoding.format, [&] {
@@ -280,27 +128,23 @@ FileInfo write(const Space& exec, const std::string& path, const Links<Real, Spa
   });
   if (tally.first_fault >= 0) {
     call.fail(files::describe(info.encoding) + " cannot hold the links of site " +
-              std::to_string(tally.first_fault) + ": they are not finite" +
-              (encoding.rows == 2 ? " or not in SU(3)" : ""));
+                  std::to_string(tally.first_fault) + ": they are not finite" +
+                  (encoding.rows == 2 ? " or not in SU(3)" : ""),
+              encoding.rows == 2 ? ErrorKind::bad_argument : ErrorKind::blow_up);
   }
   info.checksum = tally.checksum;
   call.agree([&](files::SharedArguments& /*shared*/) {
     if (communicator.rank() != 0) return;
-    const files::Frame frame = files::compose_frame(info);
-    file.write(0, std::as_bytes(std::span(frame.head)));
+    const files::Envelope envelope = files::compose_envelope(info);
+    file.write(0, std::as_bytes(std::span(envelope.head)));
     file.write(data_offset + links.lattice().volume() * files::site_bytes(info.encoding),
-               std::as_bytes(std::span(frame.tail)));
+               std::as_bytes(std::span(envelope.tail)));
   });
   file.commit();
   return info;
 }
 
-#define LAMINA_INSTANCE(Real, Space)                                                      \
-  template Links<Real, Space> read<Real, Space>(const Space&, const std::string&,         \
-                                                const ReadOptions&, const Distribution&); \
-  template FileInfo write(const Space&, const std::string&, const Links<Real, Space>&,    \
-                          const Encoding&, const Metadata&);
-LAMINA_GAUGE_INSTANCES
-#undef LAMINA_INSTANCE
+LAMINA_FUNCTION_OF_REALS(read);
+LAMINA_FUNCTION_OF_REALS(write);
 
 }  // namespace lamina::gauge

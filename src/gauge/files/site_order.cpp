@@ -13,28 +13,28 @@ std::int64_t SiteOrder::local_sites() const {
   return block_.extent[0] * block_.extent[1] * block_.extent[2] * block_.extent[3];
 }
 
-std::int64_t SiteOrder::local_rank(std::int64_t global_rank) const {
-  std::int64_t rank = 0;
+std::int64_t SiteOrder::local_number(std::int64_t global_number) const {
+  std::int64_t number = 0;
   std::int64_t stride = 1;
   for (int axis = 0; axis < 4; ++axis) {
-    const std::int64_t x = global_rank % size_[axis] - block_.origin[axis];
+    const std::int64_t x = global_number % size_[axis] - block_.origin[axis];
     if (x < 0 || x >= block_.extent[axis]) return -1;
-    rank += stride * x;
+    number += stride * x;
     stride *= block_.extent[axis];
-    global_rank /= size_[axis];
+    global_number /= size_[axis];
   }
-  return rank;
+  return number;
 }
 
-std::int64_t SiteOrder::global_rank(std::int64_t local_rank) const {
-  std::int64_t rank = 0;
+std::int64_t SiteOrder::global_number(std::int64_t local_number) const {
+  std::int64_t number = 0;
   std::int64_t stride = 1;
   for (int axis = 0; axis < 4; ++axis) {
-    rank += stride * (block_.origin[axis] + local_rank % block_.extent[axis]);
+    number += stride * (block_.origin[axis] + local_number % block_.extent[axis]);
     stride *= size_[axis];
-    local_rank /= block_.extent[axis];
+    local_number /= block_.extent[axis];
   }
-  return rank;
+  return number;
 }
 
 void SiteOrder::read_site_list(const Source& source, std::int64_t offset, ByteOrder order) {
@@ -47,7 +47,7 @@ void SiteOrder::read_site_list(const Source& source, std::int64_t offset, ByteOr
       bytes = source.at_most(offset + 4 * position, 4 * entries_per_read);
     }
     const std::int64_t site = load<std::uint32_t>(&bytes[4 * (position % entries_per_read)], order);
-    const std::int64_t local = site < sites ? local_rank(site) : -1;
+    const std::int64_t local = site < sites ? local_number(site) : -1;
     if (site >= sites || (local >= 0 && listed_positions_[local] >= 0)) {
       throw FileFault("the site list is damaged: entry " + std::to_string(position) + " = " +
                       std::to_string(site) + " is repeated or outside the lattice");
@@ -56,12 +56,12 @@ void SiteOrder::read_site_list(const Source& source, std::int64_t offset, ByteOr
   }
 }
 
-void SiteOrder::place_chunk(std::vector<PlacedSite>& sites, std::int64_t first,
-                            std::int64_t count) const {
+void SiteOrder::locate_chunk(std::vector<FileSite>& sites, std::int64_t first,
+                             std::int64_t count) const {
   sites.resize(count);
   if (listed_positions_.empty()) {
     for (std::int64_t slot = 0; slot < count;) {
-      std::int64_t position = global_rank(first + slot);
+      std::int64_t position = global_number(first + slot);
       const std::int64_t row_end = slot + block_.extent[0] - (first + slot) % block_.extent[0];
       for (; slot < std::min(count, row_end); ++slot) sites[slot] = {position++, slot};
     }
@@ -71,7 +71,7 @@ void SiteOrder::place_chunk(std::vector<PlacedSite>& sites, std::int64_t first,
     sites[slot] = {listed_positions_[first + slot], slot};
   }
   std::sort(sites.begin(), sites.end(),
-            [](const PlacedSite& a, const PlacedSite& b) { return a.position < b.position; });
+            [](const FileSite& a, const FileSite& b) { return a.position < b.position; });
 }
 
 }  // namespace lamina::gauge::files

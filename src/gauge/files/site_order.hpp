@@ -11,7 +11,7 @@
 
 namespace lamina::gauge::files {
 
-struct PlacedSite {
+struct FileSite {
   std::int64_t position;  // the number of sites before it in the file
   std::int64_t slot;      // its place in the chunk
 };
@@ -27,21 +27,21 @@ class SiteOrder {
   [[nodiscard]] std::int64_t local_sites() const;
 
   /// The local sites [first, first + count), counted lexicographically, in file order.
-  void place_chunk(std::vector<PlacedSite>& sites, std::int64_t first, std::int64_t count) const;
+  void locate_chunk(std::vector<FileSite>& sites, std::int64_t first, std::int64_t count) const;
 
  private:
   /// -1 for another rank's site.
-  [[nodiscard]] std::int64_t local_rank(std::int64_t global_rank) const;
-  [[nodiscard]] std::int64_t global_rank(std::int64_t local_rank) const;
+  [[nodiscard]] std::int64_t local_number(std::int64_t global_number) const;
+  [[nodiscard]] std::int64_t global_number(std::int64_t local_number) const;
 
   Decomposition<4>::Point size_;
   Decomposition<4>::Block block_;
   std::vector<std::int64_t> listed_positions_;
 };
 
-/// Calls visit(index, count) for each longest run of `sites` that is contiguous in the file.
+/// Calls visit(index, count) for each longest range of `sites` that is contiguous in the file.
 template <class Visit>
-void for_each_run(const std::vector<PlacedSite>& sites, const Visit& visit) {
+void for_each_contiguous(const std::vector<FileSite>& sites, const Visit& visit) {
   const auto total = static_cast<std::int64_t>(sites.size());
   for (std::int64_t first = 0, end = 1; first < total; ++end) {
     if (end == total || sites[end].position != sites[end - 1].position + 1) {

@@ -43,9 +43,9 @@ class LinkStream {
         data_offset_(data_offset),
         order_(order),
         capacity_(std::min(chunk_sites, order.local_sites())),
-        bytes_(detail::allocate<char>(label, host(), capacity_ * site_bytes(encoding))),
+        bytes_(label, host(), capacity_ * site_bytes(encoding)),
         staged_(detail::allocate_pinned<Real, Space>(label, 72 * capacity_)) {
-    if constexpr (is_device) on_device_ = detail::allocate<Real>(label, exec, 72 * capacity_);
+    if constexpr (is_device) on_device_ = {label, exec, 72 * capacity_};
   }
 
   Tally read(Links<Real, Space>& links) {
@@ -55,7 +55,7 @@ class LinkStream {
       convert([&](char* bytes, Index slot) {
         return decode_site(staged_.data() + slot * reals, bytes, encoding_);
       });
-      if constexpr (is_device) copy(on_device_, staged_, count * reals);
+      if constexpr (is_device) on_device_.copy_from_host(exec_, staged_.data(), count * reals);
       links.import_sites(exec_, run(count, encoding_.rows), first);
     });
   }
@@ -63,7 +63,7 @@ class LinkStream {
   Tally write(const Links<Real, Space>& links) {
     return for_each_chunk([&](Index first, Index count) {
       links.export_sites(exec_, run(count, 3), first);
-      if constexpr (is_device) copy(staged_, on_device_, count * 72);
+      if constexpr (is_device) on_device_.copy_to_host(exec_, staged_.data(), count * 72);
       exec_.fence(label);
       convert([&](char* bytes, Index slot) {
         return encode_site(bytes, staged_.data() + slot * 72, encoding_);
@@ -92,17 +92,11 @@ class LinkStream {
                                                  count, 4, rows, 3, 2);
   }
 
-  template <class To, class From>
-  void copy(const To& to, const From& from, Index count) const {
-    const std::pair<Index, Index> range(0, count);
-    Kokkos::deep_copy(exec_, Kokkos::subview(to, range), Kokkos::subview(from, range));
-  }
-
   template <class Work>
   Tally for_each_chunk(const Work& work) {
     for (Index first = 0; first < order_.local_sites(); first += capacity_) {
       const Index count = std::min(capacity_, order_.local_sites() - first);
-      order_.place_chunk(sites_, first, count);
+      order_.locate_chunk(sites_, first, count);
       work(first, count);
     }
     return tally_;
@@ -112,7 +106,7 @@ class LinkStream {
   template <class Transfer>
   void for_each_piece(const Transfer& transfer) const {
     const Index size = site_bytes(encoding_);
-    for_each_run(sites_, [&](Index first, Index count) {
+    for_each_contiguous(sites_, [&](Index first, Index count) {
       transfer(data_offset_ + sites_[first].position * size,
                std::as_writable_bytes(std::span(bytes_.data() + first * size, count * size)));
     });
@@ -144,10 +138,10 @@ class LinkStream {
   std::int64_t data_offset_;
   const SiteOrder& order_;
   Index capacity_;
-  Kokkos::View<char*, Kokkos::HostSpace> bytes_;
+  detail::DeviceArray<char, Kokkos::DefaultHostExecutionSpace> bytes_;
   detail::PinnedView<Real, Space> staged_;
-  Kokkos::View<Real*, typename Space::memory_space> on_device_;
-  std::vector<PlacedSite> sites_;
+  detail::DeviceArray<Real, Space> on_device_;
+  std::vector<FileSite> sites_;
   Tally tally_;
 };
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/instantiate.hpp"
 #include "gauge/force/tasks.hpp"
-#include "gauge/instantiate.hpp"
 
 namespace lamina::gauge::detail {
 
@@ -12,7 +12,7 @@ template <class Work, class Real, class Space>
 void launch_force(const Space& exec, ForceArguments<Real, Space> arguments) {
   using Sums = ForceSums<Real, Space>;
   static const std::string label = "lamina::gauge::force";
-  constexpr int most_threads = Backend<Space>::gauge_threads_with(Work::registers);
+  constexpr int most_threads = Tuning<Space>::threads_with(Work::registers);
   int& workers = arguments.schedule.workers;
   workers = std::min(workers, most_threads / Sums::stride);
   const TeamShape shape{
@@ -46,15 +46,15 @@ PlannedForce<Real, Space>::PlannedForce(const char* function, const Space& exec,
       lines.push_back({{line.coefficients[0], line.coefficients[1]}, line.anisotropy_power});
     }
   }
-  lines_ = upload("lamina::gauge::force_coefficients", exec, lines);
-  weights_ = allocate<Weights<Real>>("lamina::gauge::force_weights", exec, std::ssize(lines));
+  lines_ = {"lamina::gauge::force_coefficients", exec, lines};
+  weights_ = {"lamina::gauge::force_weights", exec, std::ssize(lines)};
   weigh(function, exec, 1);
 
   // A small lattice fills a device only if rounds run side by side, each with its own sums. The
   // whole lattice decides, so that the order of addition does not depend on the ranks.
   constexpr Index most_copies = 16 / sizeof(Real);
   const auto copies = static_cast<int>(
-      std::clamp<Index>(Backend<Space>::gauge_filling_sites / lattice.volume(), 1, most_copies));
+      std::clamp<Index>(Tuning<Space>::filling_sites / lattice.volume(), 1, most_copies));
   std::vector<Task> tasks;
   for (const bool by_planes : {false, true}) {
     for (int mu = 0; mu <= all_directions; ++mu) {
@@ -66,7 +66,7 @@ PlannedForce<Real, Space>::PlannedForce(const char* function, const Space& exec,
     if (lattice.decomposition().is_exchanged(axis)) reach_ = std::max(reach_, plan_.reach[axis]);
   }
   regions_ = regions_of(Block(lattice), reach_, width_v<Lanes<Real, Space>>);
-  tasks_ = upload("lamina::gauge::force_tasks", exec, tasks);
+  tasks_ = {"lamina::gauge::force_tasks", exec, tasks};
   encode(exec, initial_halo_depth);
 }
 
@@ -83,8 +83,7 @@ Scheme PlannedForce<Real, Space>::scheme(const LinkField<Real, Space>& links) co
 
 template <class Real, class Space>
 std::size_t PlannedForce<Real, Space>::bytes() const {
-  return lines_.size() * (sizeof(LineCoefficients) + sizeof(Weights<Real>)) +
-         tasks_.size() * sizeof(Task) + program_.size() * sizeof(TwoLinks);
+  return lines_.bytes() + weights_.bytes() + tasks_.bytes() + program_.bytes();
 }
 
 template <class Real, class Space>
@@ -122,8 +121,8 @@ void PlannedForce<Real, Space>::weigh(const char* function, const Space& exec, d
 
 template <class Real, class Space>
 void PlannedForce<Real, Space>::encode(const Space& exec, int halo_depth) {
-  program_ = upload("lamina::gauge::force_program", exec,
-                    encode_links(plan_, Box(Block(lattice_), halo_depth)));
+  program_ = {"lamina::gauge::force_program", exec,
+              encode_links(plan_, with_halo(Block(lattice_), halo_depth))};
   halo_depth_ = halo_depth;
 }
 
@@ -132,9 +131,9 @@ void PlannedForce<Real, Space>::sweep(const Space& exec, MomentumField<Real, Spa
                                       const LinkField<Real, Space>& links, double eb3, int mu,
                                       const Region& region) const {
   const auto access = links.access();
-  const Position strides = strides_of(access.box);
+  const Position strides = strides_of(access.padded);
   Position periods;
-  for (int axis = 0; axis < 4; ++axis) periods[axis] = strides[axis] * access.box.extent[axis];
+  for (int axis = 0; axis < 4; ++axis) periods[axis] = strides[axis] * access.padded.extent[axis];
   const bool by_planes = scheme(links) == Scheme::action && plan_.has_only_plaquettes;
   const ForceArguments<Real, Space> arguments{
       .inputs = {access, strides, periods, program_.data(), weights_.data()},
@@ -155,8 +154,6 @@ void PlannedForce<Real, Space>::sweep(const Space& exec, MomentumField<Real, Spa
   }
 }
 
-#define LAMINA_INSTANCE(Real, Space) template class PlannedForce<Real, Space>;
-LAMINA_GAUGE_INSTANCES
-#undef LAMINA_INSTANCE
+LAMINA_CLASS_OF_REALS(PlannedForce);
 
 }  // namespace lamina::gauge::detail

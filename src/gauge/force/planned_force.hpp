@@ -4,10 +4,10 @@
 
 #include <lamina/gauge/force.hpp>
 
+#include "core/device_array.hpp"
 #include "gauge/fields/link_field.hpp"
 #include "gauge/fields/momentum_field.hpp"
 #include "gauge/force/sweep.hpp"
-#include "gauge/upload.hpp"
 
 namespace lamina::gauge::detail {
 

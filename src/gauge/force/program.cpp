@@ -8,14 +8,14 @@ namespace lamina::gauge::detail {
 namespace {
 
 /// Records the factor of `step` as link `which`, and takes the step.
-void encode_step(TwoLinks& links, int which, const Box& box, Displacement& position, int step) {
+void encode_step(TwoLinks& links, int which, const PaddedBlock& padded, Displacement& position,
+                 int step) {
   const Displacement start = position;
   advance(position, step);
   const Displacement& stored = is_backward(step) ? position : start;
-  const Position strides = strides_of(box);
+  const Position strides = strides_of(padded);
   for (int axis = 0; axis < 4; ++axis) {
-    const int period = box.extent[axis];
-    links.offsets[which][axis] = (stored[axis] % period + period) % period * strides[axis];
+    links.offsets[which][axis] = modulo(stored[axis], padded.extent[axis]) * strides[axis];
   }
   links.offsets[which][1] += axis_of(step);
   if (is_backward(step)) {
@@ -23,7 +23,8 @@ void encode_step(TwoLinks& links, int which, const Box& box, Displacement& posit
   }
 }
 
-void encode_line(std::vector<TwoLinks>& all, const Box& box, int first_end, const Steps& steps) {
+void encode_line(std::vector<TwoLinks>& all, const PaddedBlock& padded, int first_end,
+                 const Steps& steps) {
   Displacement position{};
   advance(position, first_end);
   for (std::size_t i = 0; i < steps.size(); i += 2) {
@@ -31,7 +32,7 @@ void encode_line(std::vector<TwoLinks>& all, const Box& box, int first_end, cons
     links.flags =
         (i == 0 ? TwoLinks::starts_line : 0) | (i + 2 == steps.size() ? TwoLinks::ends_line : 0);
     for (int which = 0; which < 2; ++which) {
-      encode_step(links, which, box, position, steps[i + which]);
+      encode_step(links, which, padded, position, steps[i + which]);
     }
     all.push_back(links);
   }
@@ -42,7 +43,8 @@ std::vector<Task> task_of_each_pair(const ForcePlan& plan, bool by_planes) {
   std::uint32_t links = 0;
   std::uint32_t lines = 0;
   for (const PlannedPair& pair : plan.pairs) {
-    Task task{links, links, lines, 0, {}};
+    Task task{
+        .first_links = links, .end_links = links, .first_line = lines, .steps = 0, .sums = {}};
     for (const PlannedLine& line : pair.lines) task.end_links += line.steps.size() / 2;
     for (const int end : pair.ends) task.steps |= 1U << end | (by_planes ? 1U << opposite(end) : 0);
     if (by_planes && is_backward(pair.ends[1])) task.steps = 0;
@@ -57,8 +59,11 @@ std::vector<Task> task_of_each_pair(const ForcePlan& plan, bool by_planes) {
 std::vector<std::vector<int>> rounds_of(const ForcePlan& plan, const std::vector<Task>& pair_tasks,
                                         unsigned steps) {
   std::vector<std::vector<int>> rounds;
-  // Pairs with equal a XOR c are disjoint. In this order the quadrants of a plane are neighbours.
-  for (const int difference : {1, 6, 2, 5, 3, 4, 7, 0}) {
+  // Pairs with equal a XOR c are disjoint. The four quadrants of a plane, which share their links,
+  // have two of these values, so those come one after the other.
+  constexpr int x = 0, y = 1, z = 2, t = 3;
+  for (const int difference : {x ^ y, x ^ opposite(y), x ^ z, x ^ opposite(z), x ^ t,
+                               x ^ opposite(t), x ^ opposite(x), 0}) {
     std::vector<int> round;
     for (int i = 0; i < std::ssize(plan.pairs); ++i) {
       const auto [a, c] = plan.pairs[i].ends;
@@ -71,18 +76,18 @@ std::vector<std::vector<int>> rounds_of(const ForcePlan& plan, const std::vector
 
 }  // namespace
 
-Position strides_of(const Box& box) {
-  return {1, 4, 4U * box.extent[1], 4U * box.extent[1] * box.extent[2]};
+Position strides_of(const PaddedBlock& padded) {
+  return {1, 4, 4U * padded.extent[1], 4U * padded.extent[1] * padded.extent[2]};
 }
 
-std::vector<TwoLinks> encode_links(const ForcePlan& plan, const Box& box) {
+std::vector<TwoLinks> encode_links(const ForcePlan& plan, const PaddedBlock& padded) {
   std::vector<TwoLinks> all;
   for (const PlannedPair& pair : plan.pairs) {
-    for (const PlannedLine& line : pair.lines) encode_line(all, box, pair.ends[0], line.steps);
+    for (const PlannedLine& line : pair.lines) encode_line(all, padded, pair.ends[0], line.steps);
     TwoLinks ends{};
     for (int which = 0; which < 2; ++which) {
       Displacement position{};
-      encode_step(ends, which, box, position, pair.ends[which]);
+      encode_step(ends, which, padded, position, pair.ends[which]);
     }
     all.push_back(ends);
   }

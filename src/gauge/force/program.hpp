@@ -10,7 +10,8 @@
 
 namespace lamina::gauge::detail {
 
-/// Coordinates in a Box, with y, z and t multiplied by their strides: their sum is a Place's row.
+/// Coordinates in a PaddedBlock, with y, z and t multiplied by their strides: their sum is a
+/// LinkAddress's row.
 using Position = Kokkos::Array<std::uint32_t, 4>;
 
 /// Two consecutive factors of a line, or the two end links of a pair.
@@ -48,10 +49,10 @@ struct Schedule {
   unsigned steps = 0;
 };
 
-Position strides_of(const Box& box);
+Position strides_of(const PaddedBlock& padded);
 
 /// The lines and ends of all pairs, in the plan's order, and one spare entry to read ahead into.
-std::vector<TwoLinks> encode_links(const ForcePlan& plan, const Box& box);
+std::vector<TwoLinks> encode_links(const ForcePlan& plan, const PaddedBlock& padded);
 
 /// Appends to `tasks` those that the links of `steps` need, with up to `copies` rounds in a phase.
 /// With `by_planes`, the pair of two forward steps stands for all four of its plane.

@@ -7,8 +7,8 @@ namespace {
 
 constexpr int slab_depth = 4;
 
-// Rows are cut only into runs of this many sites, which keep loads contiguous.
-constexpr int shortest_run = 16;
+// Rows are cut only into parts of this many sites, which keep loads contiguous.
+constexpr int shortest_part = 16;
 
 Region make_region(const Site& first, const Site& count, const Site& period) {
   const int slabs = std::max(ceil_div(count[2], slab_depth), 1);
@@ -33,10 +33,10 @@ Regions regions_of(const Block& block, int reach, int width) {
   Site count = period;
   for (int axis = 3; axis >= 0; --axis) {
     if (!block.has_halo[axis]) continue;
-    const int run = axis == 0 ? shortest_run : 1;
-    const int units_in_run = axis == 0 ? shortest_run / (2 * width) : 1;
-    const int lower = ceil_div(reach, run) * units_in_run;
-    const int upper = (block.extent[axis] - reach) / run * units_in_run;
+    const int part = axis == 0 ? shortest_part : 1;
+    const int units_in_part = axis == 0 ? shortest_part / (2 * width) : 1;
+    const int lower = ceil_div(reach, part) * units_in_part;
+    const int upper = (block.extent[axis] - reach) / part * units_in_part;
     const int inner = std::max(upper - lower, 0);
 
     Site face_first = first;

@@ -1,7 +1,7 @@
 #pragma once
 
-// A team takes a run of even sites. Its threads share out the tasks of each site, sum the forces
-// on the site's eight links in scratch, and then update those links' momenta.
+// A team takes some neighbouring even sites. Its threads share out the tasks of each site, sum the
+// forces on the site's eight links in scratch, and then update those links' momenta.
 
 #include "gauge/fields/access.hpp"
 #include "gauge/force/program.hpp"
@@ -35,7 +35,7 @@ struct ForceSums {
   using V = Lanes<Real, Space>;
   static constexpr int chunk = chunk_of<Real, Space>(8);
   static constexpr int pieces = 8 / chunk;
-  static constexpr int stride = Backend<Space>::gauge_team_packs;
+  static constexpr int stride = Tuning<Space>::team_packs;
   using Piece = Wide<V, chunk>;
 
   Piece* first;
@@ -111,7 +111,7 @@ struct ForceSweep : ForceArguments<Real, Space> {
     LAMINA_UNROLL
     for (int axis = 0; axis < 4; ++axis) {
       position[axis] =
-          (site[axis] + this->inputs.links.box.halo[axis]) * this->inputs.strides[axis];
+          (site[axis] + this->inputs.links.padded.halo[axis]) * this->inputs.strides[axis];
     }
 
     for (int sum = worker; sum < 8 * schedule.copies; sum += schedule.workers) sums.clear(sum);
@@ -146,7 +146,7 @@ struct ForceSweep : ForceArguments<Real, Space> {
 
     // The row's end stands in for a first lane in the halo, so that the other lanes follow it.
     Site stored = site;
-    if (site[0] < 0) stored[0] += this->momenta.box.extent[0];
+    if (site[0] < 0) stored[0] += this->momenta.padded.extent[0];
     auto momentum = traceless(this->momenta.template load<V>(stored, mu));
     auto force = sums.get(step);
     for (int copy = 1; copy < this->schedule.copies; ++copy) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The two kinds of task: a pair of force_plan.hpp, and the four plaquettes of a plane.
+// The two kinds of task: a pair of plan.hpp, and the four plaquettes of a plane.
 
 #include <lamina/gauge/force.hpp>
 
@@ -33,10 +33,7 @@ class PairWork {
  public:
   /// In an action one product gives the force on both ends.
   static constexpr bool sums_at_even_site = TheScheme == Scheme::action;
-  static constexpr int registers = sizeof(Real) == 4 ? (sums_at_even_site ? 96
-                                                        : rows == 2       ? 128
-                                                                          : 168)
-                                                     : (sums_at_even_site ? 168 : 255);
+  static constexpr int registers = pair_registers<Real>(TheScheme);
 
   KOKKOS_FORCEINLINE_FUNCTION static void add(const ForceSums<Real, Space>& sums,
                                               const Inputs& inputs, const Position& position,
@@ -93,10 +90,10 @@ class PairWork {
     for (int axis = 0; axis < 4; ++axis) {
       at[axis] = Inputs::moved(position[axis], offsets[axis], inputs.periods[axis]);
     }
-    const Place place{at[1] + at[2] + at[3], at[0]};
+    const LinkAddress address{at[1] + at[2] + at[3], at[0]};
     Link link;
-    inputs.links.top.load(link.reals.data(), place);
-    if constexpr (rows == 3) inputs.links.bottom.load(link.reals.data() + 12, place);
+    inputs.links.top.load(link.reals.data(), address);
+    if constexpr (rows == 3) inputs.links.bottom.load(link.reals.data() + 12, address);
     return link;
   }
 
@@ -119,17 +116,17 @@ class PlaneWork {
 
  public:
   static constexpr bool sums_at_even_site = true;
-  static constexpr int registers = sizeof(Real) == 4 ? 128 : 255;
+  static constexpr int registers = plane_registers<Real>;
 
   KOKKOS_FORCEINLINE_FUNCTION static void add(const ForceSums<Real, Space>& sums,
                                               const Inputs& inputs, const Position& position,
                                               const Task& task) {
-    const Place here{position[1] + position[2] + position[3], position[0]};
+    const LinkAddress here{position[1] + position[2] + position[3], position[0]};
     const Axis mu = axis_at(inputs, position, task.sums[0] % 8);
     const Axis nu = axis_at(inputs, position, task.sums[1] % 8);
     const Real weight = inputs.weights[task.first_line].element[0];
     // The link of a step along `axis` from `from`, which has not moved along that axis.
-    const auto link = [&inputs](const Place& from, const Axis& axis, bool is_back) {
+    const auto link = [&inputs](const LinkAddress& from, const Axis& axis, bool is_back) {
       Matrix<V, 2> stored;
       inputs.links.top.load(stored.reals.data(),
                             (is_back ? shifted(from, axis, true) : from).of_direction(axis.index));
@@ -145,18 +142,24 @@ class PlaneWork {
         loop = times(loop, complete(link(shifted(here, mu, mu_back), nu, nu_back)), nu_back);
         loop = times(loop, complete(link(shifted(here, nu, nu_back), mu, mu_back)), !mu_back);
         const auto force = traceless_antihermitian(complete(times(loop, last, !nu_back)));
-        sums.add(task.sums[0] ^ 7 * mu_back, weight, force);
-        sums.add(task.sums[1] ^ 7 * nu_back, -weight, force);
+        sums.add(sum_of_step(task.sums[0], mu_back), weight, force);
+        sums.add(sum_of_step(task.sums[1], nu_back), -weight, force);
       }
     }
   }
 
  private:
-  /// What a step forward and a step back from the even site add to a Place.
+  /// From the sum of a forward step to that of the opposite one, 7 - step, in the same copy.
+  KOKKOS_FORCEINLINE_FUNCTION static int sum_of_step(int forward_sum, bool is_back) {
+    constexpr int step_bits = 0b111;
+    return is_back ? forward_sum ^ step_bits : forward_sum;
+  }
+
+  /// What a step forward and a step back from the even site add to a LinkAddress.
   struct Axis {
     int index;
-    Place forward;
-    Place backward;
+    LinkAddress forward;
+    LinkAddress backward;
   };
 
   KOKKOS_FORCEINLINE_FUNCTION static Axis axis_at(const Inputs& inputs, const Position& position,
@@ -171,9 +174,9 @@ class PlaneWork {
                       : Axis{index, {forward, 0}, {backward, 0}};
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static Place shifted(const Place& from, const Axis& axis,
-                                                   bool is_back) {
-    const Place step = is_back ? axis.backward : axis.forward;
+  KOKKOS_FORCEINLINE_FUNCTION static LinkAddress shifted(const LinkAddress& from, const Axis& axis,
+                                                         bool is_back) {
+    const LinkAddress step = is_back ? axis.backward : axis.forward;
     return {from.row + step.row, from.x + step.x};
   }
 };

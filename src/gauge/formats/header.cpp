@@ -32,11 +32,11 @@ void check_pair(const std::string& key, const std::string& value) {
            upper_case(text).find("END_HEADER") == std::string::npos && trimmed(text) == text;
   };
   if (key.empty() || key.find('=') != std::string::npos || !is_plain(key) || !is_plain(value)) {
-    throw FileFault("metadata " + excerpt(key) + " = " + excerpt(value) +
+    throw BadChoice("metadata " + excerpt(key) + " = " + excerpt(value) +
                     " must be one line, without END_HEADER, outer blanks or a '=' in the key");
   }
   if (is_reserved_nersc_key(key)) {
-    throw FileFault("metadata key " + excerpt(key) + " is set by the writer");
+    throw BadChoice("metadata key " + excerpt(key) + " is set by the writer");
   }
 }
 
@@ -75,30 +75,30 @@ Encoding checked_encoding(Encoding encoding, int links_precision, const Metadata
     encoding.precision = milc ? 32 : links_precision;
   }
   if (encoding.precision != 32 && (milc || encoding.precision != 64)) {
-    throw FileFault("encoding.precision = " + std::to_string(encoding.precision) +
+    throw BadChoice("encoding.precision = " + std::to_string(encoding.precision) +
                     (milc ? " must be 32 in a MILC file" : " must be 32 or 64"));
   }
   if (encoding.rows != 3 && (milc || encoding.rows != 2)) {
-    throw FileFault("encoding.rows = " + std::to_string(encoding.rows) +
+    throw BadChoice("encoding.rows = " + std::to_string(encoding.rows) +
                     (milc ? " must be 3 in a MILC file" : " must be 2 or 3"));
   }
   if (encoding.format == Format::ildg && encoding.byte_order != ByteOrder::big) {
-    throw FileFault("encoding.byte_order = little must be big in an ILDG file");
+    throw BadChoice("encoding.byte_order = little must be big in an ILDG file");
   }
   if (milc && !metadata.empty()) {
-    throw FileFault("a MILC file has no room for metadata " + excerpt(metadata.begin()->first));
+    throw BadChoice("a MILC file has no room for metadata " + excerpt(metadata.begin()->first));
   }
   for (const auto& [key, value] : metadata) {
     check_pair(key, value);
   }
   if (const auto size = compose_pairs(metadata).size(); size > text_limit / 2) {
-    throw FileFault("metadata of " + std::to_string(size) + " bytes is over the limit of " +
+    throw BadChoice("metadata of " + std::to_string(size) + " bytes is over the limit of " +
                     std::to_string(text_limit / 2));
   }
   return encoding;
 }
 
-Frame compose_frame(const FileInfo& info) {
+Envelope compose_envelope(const FileInfo& info) {
   if (info.encoding.format == Format::nersc) {
     return compose_nersc(info);
   }
@@ -117,7 +117,7 @@ void state_anisotropy(FileInfo& info, double anisotropy) {
                 [](const auto& pair) { return upper_case(pair.first) == anisotropy_key; });
   if (anisotropy == 1) return;
   if (info.encoding.format == Format::milc) {
-    throw FileFault("a MILC file cannot hold the anisotropy " + decimal(anisotropy) +
+    throw BadChoice("a MILC file cannot hold the anisotropy " + decimal(anisotropy) +
                     ": set it to 1 first, or choose another format");
   }
   info.metadata[anisotropy_key] = decimal(anisotropy);

@@ -6,13 +6,22 @@
 #include <stdexcept>
 #include <string_view>
 
+#include <lamina/core/error.hpp>
 #include <lamina/gauge/file_info.hpp>
 
 namespace lamina::gauge::files {
 
 /// The cause alone: the public call adds its own name and the file's.
 struct FileFault : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit FileFault(const std::string& cause, ErrorKind its_kind = ErrorKind::file)
+      : std::runtime_error(cause), kind(its_kind) {}
+
+  ErrorKind kind;
+};
+
+/// What a writer is asked for and cannot do.
+struct BadChoice : FileFault {
+  explicit BadChoice(const std::string& cause) : FileFault(cause, ErrorKind::bad_argument) {}
 };
 
 struct Source {
@@ -27,7 +36,7 @@ struct Source {
 struct Header {
   FileInfo info;
   std::int64_t data_offset = 0;
-  /// Where a MILC file lists the lexicographic rank of each stored site.
+  /// Where a MILC file lists the lexicographic number of each stored site.
   std::int64_t site_list_offset = 0;
   /// Bytes after the links that the format does not explain.
   std::int64_t surplus = 0;
@@ -39,7 +48,7 @@ struct Header {
 };
 
 /// The bytes before and after the links. The length of `head` does not depend on the checksum.
-struct Frame {
+struct Envelope {
   std::string head;
   std::string tail;
 };
@@ -53,7 +62,7 @@ inline constexpr std::int64_t text_limit = std::int64_t{1} << 20;
 Header parse_header(const Source& source, const Extents& expected);
 /// Checks a writer's choices and fills in the default precision.
 Encoding checked_encoding(Encoding encoding, int links_precision, const Metadata& metadata);
-Frame compose_frame(const FileInfo& info);
+Envelope compose_envelope(const FileInfo& info);
 
 /// A file holds plain links, so their anisotropy travels in the metadata. 1 if it is not there.
 double stated_anisotropy(const FileInfo& info);
@@ -78,15 +87,15 @@ ByteOrder evident_byte_order(const Header& header, const Source& source);
 
 bool is_nersc(std::string_view start);
 Header parse_nersc(const Source& source);
-Frame compose_nersc(const FileInfo& info);
+Envelope compose_nersc(const FileInfo& info);
 bool is_reserved_nersc_key(const std::string& key);
 
 bool is_lime(std::string_view start);
 Header parse_ildg(const Source& source, const Extents& expected);
-Frame compose_ildg(const FileInfo& info);
+Envelope compose_ildg(const FileInfo& info);
 
 bool is_milc(std::string_view start);
 Header parse_milc(const Source& source);
-Frame compose_milc(const FileInfo& info);
+Envelope compose_milc(const FileInfo& info);
 
 }  // namespace lamina::gauge::files

@@ -154,11 +154,11 @@ std::string scidac_preamble(const FileInfo& info) {
       element("datacount", "4");
   const std::string title = document(element("info", "SU(3) gauge field written by Lamina"));
   return text_record("scidac-private-file-xml", document(element("scidacFile", file)),
-                     Place::first) +
-         text_record("scidac-file-xml", title, Place::last) +
+                     RecordFlags::first) +
+         text_record("scidac-file-xml", title, RecordFlags::last) +
          text_record("scidac-private-record-xml", document(element("scidacRecord", field)),
-                     Place::first) +
-         text_record("scidac-record-xml", title, Place::inside);
+                     RecordFlags::first) +
+         text_record("scidac-record-xml", title, RecordFlags::inside);
 }
 
 }  // namespace
@@ -191,7 +191,7 @@ Header parse_ildg(const Source& source, const Extents& expected) {
   return header;
 }
 
-Frame compose_ildg(const FileInfo& info) {
+Envelope compose_ildg(const FileInfo& info) {
   Metadata metadata = info.metadata;
   const auto name = metadata.extract(file_name_key);
   const Checksum sums = info.checksum.value_or(Checksum{});
@@ -200,13 +200,15 @@ Frame compose_ildg(const FileInfo& info) {
   const std::int64_t length = site_count(info.extents) * site_bytes(info.encoding);
   // Before the links, so that no cut can lose the metadata alone.
   const std::string metadata_record =
-      metadata.empty() ? ""
-                       : text_record("lamina-metadata", compose_pairs(metadata), Place::inside);
-  return {
-      scidac_preamble(info) + text_record("ildg-format", format_xml(info), Place::inside) +
-          text_record("ildg-data-lfn", name ? name.mapped() : "lfn://", Place::inside) +
-          metadata_record + record_header("ildg-binary-data", length, Place::inside),
-      text_record("scidac-checksum", document(element("scidacChecksum", checksum)), Place::last)};
+      metadata.empty()
+          ? ""
+          : text_record("lamina-metadata", compose_pairs(metadata), RecordFlags::inside);
+  return {scidac_preamble(info) +
+              text_record("ildg-format", format_xml(info), RecordFlags::inside) +
+              text_record("ildg-data-lfn", name ? name.mapped() : "lfn://", RecordFlags::inside) +
+              metadata_record + record_header("ildg-binary-data", length, RecordFlags::inside),
+          text_record("scidac-checksum", document(element("scidacChecksum", checksum)),
+                      RecordFlags::last)};
 }
 
 }  // namespace lamina::gauge::files

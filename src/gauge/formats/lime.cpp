@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::uint32_t lime_magic = 0x456789AB;
 constexpr int record_header_bytes = 144;
-constexpr int place_offset = 6;
+constexpr int flags_offset = 6;
 constexpr int length_offset = 8;
 constexpr int type_offset = 16;
 
@@ -43,26 +43,26 @@ void for_each_record(const Source& source, const std::function<void(const Record
                       std::to_string(source.size - record.offset) + " remain");
     }
     record.length = static_cast<std::int64_t>(length);
-    record.ends_message = (load<std::uint16_t>(&bytes[place_offset], ByteOrder::big) &
-                           static_cast<std::uint16_t>(Place::last)) != 0;
+    record.ends_message = (load<std::uint16_t>(&bytes[flags_offset], ByteOrder::big) &
+                           static_cast<std::uint16_t>(RecordFlags::last)) != 0;
     visit(record);
     offset = record.offset + padded(record.length);
   }
 }
 
-std::string record_header(std::string_view type, std::int64_t length, Place place) {
+std::string record_header(std::string_view type, std::int64_t length, RecordFlags flags) {
   std::string bytes;
   append(bytes, lime_magic, ByteOrder::big);
   append(bytes, std::uint16_t{1}, ByteOrder::big);  // version
-  append(bytes, static_cast<std::uint16_t>(place), ByteOrder::big);
+  append(bytes, static_cast<std::uint16_t>(flags), ByteOrder::big);
   append(bytes, length, ByteOrder::big);
   bytes.append(type).resize(record_header_bytes);
   return bytes;
 }
 
-std::string text_record(std::string_view type, const std::string& text, Place place) {
+std::string text_record(std::string_view type, const std::string& text, RecordFlags flags) {
   const auto length = static_cast<std::int64_t>(text.size());
-  std::string bytes = record_header(type, length, place) + text;
+  std::string bytes = record_header(type, length, flags) + text;
   bytes.resize(record_header_bytes + padded(length));
   return bytes;
 }

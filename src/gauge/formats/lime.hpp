@@ -17,10 +17,10 @@ struct Record {
 void for_each_record(const Source& source, const std::function<void(const Record&)>& visit);
 
 /// A record's place in its message.
-enum class Place : std::uint16_t { inside = 0, last = 0x4000, first = 0x8000 };
+enum class RecordFlags : std::uint16_t { inside = 0, last = 0x4000, first = 0x8000 };
 
-std::string record_header(std::string_view type, std::int64_t length, Place place);
+std::string record_header(std::string_view type, std::int64_t length, RecordFlags flags);
 /// Header, payload and padding.
-std::string text_record(std::string_view type, const std::string& text, Place place);
+std::string text_record(std::string_view type, const std::string& text, RecordFlags flags);
 
 }  // namespace lamina::gauge::files

@@ -43,7 +43,7 @@ Header parse_milc(const Source& source) {
     const std::int64_t sites = site_count(info.extents);
     info.has_site_list = true;
     header.data_offset += 4 * sites;
-    // MILC puts the list before the sums; two distinct site ranks tell that from the reverse.
+    // MILC puts the list before the sums; two distinct site numbers tell that from the reverse.
     const bool list_first = sums[0] < sites && sums[1] < sites && sums[0] != sums[1];
     header.site_list_offset = list_first ? checksum_offset : milc_header_bytes;
     if (list_first && header.data_offset <= source.size) {
@@ -57,7 +57,7 @@ Header parse_milc(const Source& source) {
   return header;
 }
 
-Frame compose_milc(const FileInfo& info) {
+Envelope compose_milc(const FileInfo& info) {
   const ByteOrder order = info.encoding.byte_order;
   std::string head;
   append(head, milc_magic, order);

@@ -153,7 +153,7 @@ Header parse_nersc(const Source& source) {
   return header;
 }
 
-Frame compose_nersc(const FileInfo& info) {
+Envelope compose_nersc(const FileInfo& info) {
   const Encoding& encoding = info.encoding;
   Metadata fields = info.metadata;
   // Optional in the format, but some readers insist on them.

@@ -7,7 +7,7 @@
 namespace lamina::gauge::detail {
 
 /// Where x is not cut, the halo consists of whole rows, which are listed by their first sites.
-inline bool has_whole_rows(const Box& box) { return box.halo[0] == 0; }
+inline bool has_whole_rows(const PaddedBlock& padded) { return padded.halo[0] == 0; }
 
 /// Otherwise the buffer is laid out as a field with rows of this length. Each message starts a new
 /// row.
@@ -24,7 +24,7 @@ struct HaloSites {
     Index count;
   };
   std::vector<Message> messages;
-  std::vector<Place> places;
+  std::vector<LinkAddress> addresses;
 };
 
 struct HaloMap {
@@ -34,6 +34,6 @@ struct HaloMap {
 
 /// Every halo site comes straight from its owner, so corners, and halos deeper than a neighbour's
 /// block, take no further round.
-HaloMap map_halo(const Lattice& lattice, const Box& box, int depth);
+HaloMap map_halo(const Lattice& lattice, const PaddedBlock& padded, int depth);
 
 }  // namespace lamina::gauge::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-// How kernels walk over this rank's block.
+// How kernels number the sites of this rank's block, and find their neighbours.
 
 #include <Kokkos_Core.hpp>
 #include <cstdint>
@@ -10,15 +10,13 @@
 #include <lamina/gauge/paths.hpp>
 
 #include "core/launch.hpp"
+#include "gauge/tuning.hpp"
 
 namespace lamina::gauge::detail {
 
-/// Coordinates within the block; those of the halo lie outside [0, extent).
-using Site = Kokkos::Array<int, 4>;
-
 /// The value of one thread in a vectorised sweep. Its lanes are the sites x, x + 2, x + 4, ...
 template <class Real, class Space>
-using Lanes = Pack<Real, Backend<Space>::template gauge_lanes<Real>>;
+using Lanes = Pack<Real, Tuning<Space>::template lanes<Real>>;
 
 struct Block {
   Site extent{};
@@ -40,9 +38,9 @@ struct Block {
   }
   KOKKOS_FORCEINLINE_FUNCTION Index volume() const { return rows() * extent[0]; }
 
-  /// The site of a lexicographic rank within the block.
-  KOKKOS_FORCEINLINE_FUNCTION Site site(Index rank) const {
-    const auto index = static_cast<std::uint32_t>(rank);
+  /// The site of a lexicographic number within the block.
+  KOKKOS_FORCEINLINE_FUNCTION Site site(Index number) const {
+    const auto index = static_cast<std::uint32_t>(number);
     const auto width = static_cast<std::uint32_t>(extent[0]);
     return site_in_row(index / width, static_cast<int>(index % width));
   }
@@ -53,11 +51,20 @@ struct Block {
   }
 
   /// The site in the first lane of a pack. Lanes with x ≥ extent[0], at times all, are idle.
-  KOKKOS_FORCEINLINE_FUNCTION Site pack(Index rank, int width) const {
-    const auto index = static_cast<std::uint32_t>(rank);
+  KOKKOS_FORCEINLINE_FUNCTION Site pack(Index number, int width) const {
+    const auto index = static_cast<std::uint32_t>(number);
     const auto count = static_cast<std::uint32_t>(packs_in_half_row(width));
     const std::uint32_t half_row = index / count;
     return site_in_row(half_row / 2, static_cast<int>(half_row % 2 + index % count * 2 * width));
+  }
+
+  /// The same among the packs of one parity, which are half of all.
+  KOKKOS_FORCEINLINE_FUNCTION Site pack_of_parity(Index number, int width, int wanted) const {
+    const auto index = static_cast<std::uint32_t>(number);
+    const auto count = static_cast<std::uint32_t>(packs_in_half_row(width));
+    Site site = site_in_row(index / count, static_cast<int>(index % count * 2 * width));
+    site[0] += parity(site) ^ wanted;
+    return site;
   }
 
   /// One step further: into the halo where the axis has one, and round the lattice otherwise.
@@ -80,8 +87,8 @@ struct Block {
     return local;
   }
 
-  /// The lexicographic rank in the whole lattice of a site of the block.
-  KOKKOS_FORCEINLINE_FUNCTION Index global_rank(const Site& local) const {
+  /// The lexicographic number in the whole lattice of a site of the block.
+  KOKKOS_FORCEINLINE_FUNCTION Index global_number(const Site& local) const {
     const Site x = global(local);
     return offset(x[0], x[1], x[2], x[3], global_extent[0], global_extent[1], global_extent[2]);
   }
@@ -105,24 +112,5 @@ struct Block {
             static_cast<int>(plane / depth)};
   }
 };
-
-template <int Width, class Body>
-struct OnPacks {
-  Block block;
-  Body body;
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index i) const {
-    const Site site = block.pack(i, Width);
-    if (site[0] < block.extent[0]) body(site);
-  }
-};
-
-/// Runs body(site) so that values of type V, a scalar or Lanes, cover every site of the block once.
-template <class V, unsigned MaxThreads = 0, unsigned MinTeams = 0, class Space, class Body>
-void for_each_site(const std::string& label, const Space& exec, const Block& block,
-                   const Body& body) {
-  for_each<MaxThreads, MinTeams>(label, exec, block.packs(width_v<V>),
-                                 OnPacks<width_v<V>, Body>{block, body});
-}
 
 }  // namespace lamina::gauge::detail

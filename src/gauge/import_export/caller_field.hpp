@@ -52,11 +52,11 @@ struct CallerLayout {
   KOKKOS_FORCEINLINE_FUNCTION Index links() const { return 4 * sites; }
 
   KOKKOS_FORCEINLINE_FUNCTION Link link(Index i) const {
-    const Index rank = first_site + i / 4;
-    const Site site = block.site(rank);
+    const Index number = first_site + i / 4;
+    const Site site = block.site(number);
     // A block with an odd number of sites has one more of its first site's parity.
     const Index even_sites = (block.volume() + 1 - block.parity({})) / 2;
-    const Index index = is_run ? i / 4 : block.parity(site) * even_sites + rank / 2;
+    const Index index = is_run ? i / 4 : block.parity(site) * even_sites + number / 2;
     const int mu = static_cast<int>(i % 4);
     return {site, mu, {directions[mu].data + index * site_stride[mu], directions[mu].stride}};
   }

@@ -16,7 +16,7 @@ struct ExportElements {
   CallerLayout<Real> to;
   Source source;
   /// The threads that write one link.
-  int sharers;
+  int threads_per_link;
 
   KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
     const Index first = Index{team.league_rank()} * team_links;
@@ -40,9 +40,9 @@ struct ExportElements {
     team.team_barrier();
 
     // Every fourth link has the same direction, and so the same strides.
-    const int group = team.team_rank() / sharers;
-    const int groups = team.team_size() / sharers;
-    for (int k = team.team_rank() % sharers; k < to.reals; k += sharers) {
+    const int group = team.team_rank() / threads_per_link;
+    const int groups = team.team_size() / threads_per_link;
+    for (int k = team.team_rank() % threads_per_link; k < to.reals; k += threads_per_link) {
       const Index offset = to.directions[group % 4].template offset_of<Element>(k);
       for (int j = group; j < count; j += groups) starts[j][offset] = staged[j * slots + k];
     }
@@ -67,7 +67,7 @@ template <class Real, class Space, class Source>
 void export_elements(const char* label, const Space& exec, const CallerLayout<Real>& to,
                      const Source& source) {
   using Kernel = ExportElements<Real, Space, Source>;
-  constexpr int packs = Backend<Space>::gauge_team_packs;
+  constexpr int packs = Tuning<Space>::team_packs;
   const bool is_site_major = to.directions[0].stride[0] < to.site_stride[0];
   const TeamShape shape{ceil_div(to.links(), Kernel::team_links), packs == 1 ? 1 : 4 * packs,
                         scratch_bytes<Real*>(Kernel::team_links) +

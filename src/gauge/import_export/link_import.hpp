@@ -35,9 +35,9 @@ double sweep_import(const Space& exec, const LinkField<Real, Space>& field,
   for_each("lamina::gauge::import_links", exec, caller.from.links(),
            ImportLinks<Real, Space>{field.access(), caller, projection, writes, excess.data()});
   std::uint64_t bits = 0;
-  Kokkos::deep_copy(exec, bits, excess);
+  excess.copy_to_host(exec, &bits, 1);
   exec.fence("lamina::gauge::import_links");
-  if (bits != 0) Kokkos::deep_copy(exec, excess, 0);
+  if (bits != 0) excess.set_zero(exec);
   return std::bit_cast<double>(bits);
 }
 

@@ -6,13 +6,11 @@
 #include <optional>
 #include <utility>
 
-#include <lamina/gauge/force.hpp>
-
+#include "core/instantiate.hpp"
 #include "gauge/fields/checks.hpp"
 #include "gauge/import_export/export.hpp"
 #include "gauge/import_export/link_import.hpp"
 #include "gauge/import_export/undeclared_signs.hpp"
-#include "gauge/instantiate.hpp"
 
 namespace lamina::gauge {
 namespace {
@@ -164,22 +162,28 @@ void Links<Real, Space>::reunitarize(const Space& exec) {
 
 template <class Real, class Space>
 double Links<Real, Space>::distance_from_su3(const Space& exec) const {
-  detail::require_sound("lamina::gauge::Links::distance_from_su3", exec, *this);
+  detail::agree_and_require_sound("lamina::gauge::Links::distance_from_su3", exec, *this,
+                                  [](SharedArguments& /*shared*/) {});
   return detail::largest_over_ranks(lattice(), state_->measure_distance(exec));
 }
 
 template <class Real, class Space>
-void detail::require_sound(const char* function, const Space& exec,
-                           const Links<Real, Space>& links) {
-  agree(ranks_of(links), function, [&] { Internals::of(links).require_present(); });
-  exec.fence(function);
-  field_of(links).sum_and_require_sound(function);
+LinkReader<Real, Space> Links<Real, Space>::reader(const Space& exec, int reach) const {
+  constexpr const char* function = "lamina::gauge::Links::reader";
+  detail::agree(state_.ranks(), function, [&](SharedArguments& shared) {
+    detail::require(reach >= 0 && reach <= max_steps, function, "reach", reach,
+                    "must be from 0 to ", max_steps);
+    detail::usable_links(function, *this).prepare_halo(exec, reach);
+    shared.add("reach", reach);
+  });
+  const auto links = state_->reader_with_halo(exec, reach);
+  return {state_->memory().owner(),
+          links.padded,
+          state_->block.extent,
+          {links.top.data, links.top.chunk},
+          {links.bottom.data, links.bottom.chunk}};
 }
 
-#define LAMINA_INSTANCE(Real, Space) \
-  template class Links<Real, Space>; \
-  template void detail::require_sound(const char*, const Space&, const Links<Real, Space>&);
-LAMINA_GAUGE_INSTANCES
-#undef LAMINA_INSTANCE
+LAMINA_CLASS_OF_REALS(Links);
 
 }  // namespace lamina::gauge

@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "core/instantiate.hpp"
 #include "gauge/fields/checks.hpp"
 #include "gauge/import_export/export.hpp"
-#include "gauge/instantiate.hpp"
 
 namespace lamina::gauge {
 namespace detail {
@@ -91,8 +91,6 @@ void Momenta<Real, Space>::export_field(const Space& exec,
                           detail::MomentumToExport<Real, Space>{state_->access()});
 }
 
-#define LAMINA_INSTANCE(Real, Space) template class Momenta<Real, Space>;
-LAMINA_GAUGE_INSTANCES
-#undef LAMINA_INSTANCE
+LAMINA_CLASS_OF_REALS(Momenta);
 
 }  // namespace lamina::gauge

@@ -71,14 +71,15 @@ void refuse_undeclared_signs(const char* function, const Space& exec, const Latt
         SampledPlaquettes<Real, Links>{block, links, suspect, block.volume() - sites, spacing});
   };
   const bool has_last_slice = block.origin[3] + block.extent[3] == block.global_extent[3];
-  Kokkos::Array<SignEvidence, 2> evidence{
-      sample({.staggered_phases = true}, block.volume()),
-      sample({.antiperiodic_time = true}, has_last_slice ? block.volume() / block.extent[3] : 0)};
+  const SignEvidence phases = sample({.staggered_phases = true}, block.volume());
+  const SignEvidence boundary =
+      sample({.antiperiodic_time = true}, has_last_slice ? block.volume() / block.extent[3] : 0);
+  std::array evidence{phases[0], phases[1], phases[2], boundary[0], boundary[1], boundary[2]};
+  lattice.communicator().sum(evidence);
   for (int i = 0; i < 2; ++i) {
-    lattice.communicator().sum(std::span(evidence[i].data(), evidence[i].size()));
-    const double count = std::max(evidence[i][2], 1.0);
-    const double declared = evidence[i][0] / count;
-    const double changed = evidence[i][1] / count;
+    const double count = std::max(evidence[3 * i + 2], 1.0);
+    const double declared = evidence[3 * i] / count;
+    const double changed = evidence[3 * i + 1] / count;
     // Physical plaquettes lie above 0.3. The margin is seven standard errors of a random field.
     const bool is_wrong =
         changed > 0.3 && changed - declared > std::max(0.2, 2.4 / std::sqrt(count));

@@ -2,9 +2,10 @@
 #include <lamina/gauge/exponential.hpp>
 #include <lamina/gauge/observables.hpp>
 
+#include "core/instantiate.hpp"
 #include "gauge/fields/checks.hpp"
 #include "gauge/fields/link_field.hpp"
-#include "gauge/instantiate.hpp"
+#include "gauge/fields/staples.hpp"
 #include "gauge/observables/site_sum.hpp"
 
 namespace lamina::gauge {
@@ -14,32 +15,25 @@ namespace detail {
 template <class Real, class Space>
 struct CloverTerms {
   using V = Lanes<Real, Space>;
-  Block block;
-  LinkAccess<Real, Space> links;
+  Staples<V, Real, Space> staples;
 
   /// From x + μ back to x: the staple on the side of +ν less the one on the side of −ν.
   KOKKOS_FORCEINLINE_FUNCTION Matrix<V> staple_difference(const Site& x, int mu, int nu) const {
-    const Site ahead = block.neighbour(x, mu);
-    const Site below = block.neighbour(x, opposite(nu));
-    Matrix<V> difference =
-        link(ahead, nu) * adjoint(link(x, nu) * link(block.neighbour(x, nu), mu));
-    add_scaled(difference, Real{-1},
-               adjoint(link(below, mu) * link(block.neighbour(below, mu), nu)) * link(below, nu));
+    Matrix<V> difference = staples.upper(x, mu, nu);
+    add_scaled(difference, Real{-1}, staples.lower(x, mu, nu));
     return difference;
   }
 
   /// TA of the four leaves. Those on the side of −ν are walked backwards, which negates their TA,
   /// so that each shares a link with another.
   KOKKOS_FORCEINLINE_FUNCTION AntiHermitian<V> leaves(const Site& centre, int mu, int nu) const {
-    auto sum = traceless_antihermitian(link(centre, mu) * staple_difference(centre, mu, nu));
-    const Site behind = block.neighbour(centre, opposite(mu));
-    add_scaled(sum, Real{1},
-               traceless_antihermitian(staple_difference(behind, mu, nu) * link(behind, mu)));
+    auto sum =
+        traceless_antihermitian(staples.link(centre, mu) * staple_difference(centre, mu, nu));
+    const Site behind = staples.block.neighbour(centre, opposite(mu));
+    add_scaled(
+        sum, Real{1},
+        traceless_antihermitian(staple_difference(behind, mu, nu) * staples.link(behind, mu)));
     return sum;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION Matrix<V> link(const Site& site, int mu) const {
-    return links.template load<V>(site, mu);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION TermPair<V> operator()(const Site& site) const {
@@ -69,15 +63,12 @@ Clover clover(const Space& exec, const Links<Real, Space>& links) {
       [&](auto& field) {
         return detail::sum_over_sites<detail::Lanes<Real, Space>>(
             function, exec, field.block,
-            detail::CloverTerms<Real, Space>{field.block, field.reader_with_halo(exec, 1)});
+            detail::CloverTerms<Real, Space>{{field.block, field.reader_with_halo(exec, 1)}});
       });
   return {sums[0] / 8 / static_cast<double>(links.lattice().volume()),
           sums[1] / 8 / (two_pi<double> * two_pi<double>)};
 }
 
-#define LAMINA_INSTANCE(Real, Space) \
-  template Clover clover(const Space&, const Links<Real, Space>&);
-LAMINA_GAUGE_INSTANCES
-#undef LAMINA_INSTANCE
+LAMINA_FUNCTION_OF_REALS(clover);
 
 }  // namespace lamina::gauge

@@ -3,9 +3,9 @@
 #include <lamina/gauge/exponential.hpp>
 #include <lamina/gauge/observables.hpp>
 
+#include "core/instantiate.hpp"
 #include "gauge/fields/checks.hpp"
 #include "gauge/fields/link_field.hpp"
-#include "gauge/instantiate.hpp"
 #include "gauge/observables/local_sums.hpp"
 #include "gauge/observables/site_sum.hpp"
 
@@ -74,18 +74,14 @@ double kinetic_energy(const Space& exec, const Momenta<Real, Space>& momenta) {
     detail::Workspace<Space>::prepare(exec);
   });
   const double energy = ranks.sum(detail::local_kinetic_energy(exec, detail::field_of(momenta)));
-  detail::require(detail::is_finite(energy), function, "the sum", energy,
-                  "the momenta are not finite, or too large");
+  detail::require<ErrorKind::blow_up>(detail::is_finite(energy), function, "the sum", energy,
+                                      "the momenta are not finite, or too large");
   return energy;
 }
 
-#define LAMINA_INSTANCE(Real, Space)                                                             \
-  template double link_trace(const Space&, const Links<Real, Space>&);                           \
-  template double detail::local_kinetic_energy(const Space&,                                     \
-                                               const detail::MomentumField<Real, Space>&);       \
-  template double detail::local_link_trace(const Space&, const detail::LinkField<Real, Space>&); \
-  template double kinetic_energy(const Space&, const Momenta<Real, Space>&);
-LAMINA_GAUGE_INSTANCES
-#undef LAMINA_INSTANCE
+LAMINA_FUNCTION_OF_REALS(link_trace);
+LAMINA_FUNCTION_OF_REALS(kinetic_energy);
+LAMINA_FUNCTION_OF_REALS(detail::local_link_trace);
+LAMINA_FUNCTION_OF_REALS(detail::local_kinetic_energy);
 
 }  // namespace lamina::gauge

@@ -7,10 +7,10 @@
 
 #include <lamina/gauge/observables.hpp>
 
+#include "core/instantiate.hpp"
 #include "core/ranks/agreement.hpp"
 #include "gauge/fields/checks.hpp"
 #include "gauge/fields/link_field.hpp"
-#include "gauge/instantiate.hpp"
 #include "gauge/observables/local_sums.hpp"
 #include "gauge/observables/site_sum.hpp"
 #include "gauge/paths/steps.hpp"
@@ -55,12 +55,13 @@ struct LoopDeficits {
       int last = batch.begin[loop + 1] - 1;
       Site out = start;
       Site back = start;
-      auto outward = top_rows<Rows>(reader.template walk<V>(block, out, batch.steps[first]));
+      auto outward = top_rows<Rows>(reader.template take_step<V>(block, out, batch.steps[first]));
       auto backward =
-          top_rows<Rows>(reader.template walk<V>(block, back, opposite(batch.steps[last])));
+          top_rows<Rows>(reader.template take_step<V>(block, back, opposite(batch.steps[last])));
       while (++first < --last) {
-        const auto out_factor = reader.template walk<V>(block, out, batch.steps[first]);
-        const auto back_factor = reader.template walk<V>(block, back, opposite(batch.steps[last]));
+        const auto out_factor = reader.template take_step<V>(block, out, batch.steps[first]);
+        const auto back_factor =
+            reader.template take_step<V>(block, back, opposite(batch.steps[last]));
         outward = outward * out_factor;
         backward = backward * back_factor;
       }
@@ -224,17 +225,11 @@ double action_value(const Space& exec, const Links<Real, Space>& links, const Ac
          })[0];
 }
 
-#define LAMINA_INSTANCE(Real, Space)                                                          \
-  template Plaquettes plaquettes(const Space&, const Links<Real, Space>&);                    \
-  template void detail::prepare_loop_sums(const Space&, detail::LinkField<Real, Space>&,      \
-                                          std::span<const Loop>);                             \
-  template double detail::local_action(const Space&, detail::LinkField<Real, Space>&,         \
-                                       const Action&);                                        \
-  template detail::SumPair detail::local_plaquette_deficits(const Space&,                     \
-                                                            detail::LinkField<Real, Space>&); \
-  template double rectangle(const Space&, const Links<Real, Space>&);                         \
-  template double action_value(const Space&, const Links<Real, Space>&, const Action&, double);
-LAMINA_GAUGE_INSTANCES
-#undef LAMINA_INSTANCE
+LAMINA_FUNCTION_OF_REALS(plaquettes);
+LAMINA_FUNCTION_OF_REALS(rectangle);
+LAMINA_FUNCTION_OF_REALS(action_value);
+LAMINA_FUNCTION_OF_REALS(detail::prepare_loop_sums);
+LAMINA_FUNCTION_OF_REALS(detail::local_action);
+LAMINA_FUNCTION_OF_REALS(detail::local_plaquette_deficits);
 
 }  // namespace lamina::gauge

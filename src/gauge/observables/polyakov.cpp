@@ -3,11 +3,11 @@
 
 #include <lamina/gauge/observables.hpp>
 
+#include "core/instantiate.hpp"
 #include "core/ranks/agreement.hpp"
 #include "core/ranks/exchange.hpp"
 #include "gauge/fields/checks.hpp"
 #include "gauge/fields/link_field.hpp"
-#include "gauge/instantiate.hpp"
 #include "gauge/observables/site_sum.hpp"
 
 namespace lamina::gauge {
@@ -62,13 +62,13 @@ template <class Real, class Space>
 SumPair traces_across_ranks(const char* label, const Space& exec, Lines<Real, Space> lines,
                             const Decomposition<4>& ranks, Exchange<Space>& exchange) {
   const Index bytes = line_bytes(lines.slice, lines.axis);
-  const int place = ranks.place()[lines.axis];
-  if (place + 1 < ranks.grid()[lines.axis]) {
+  const int position = ranks.position()[lines.axis];
+  if (position + 1 < ranks.grid()[lines.axis]) {
     exchange.start(exec, {}, std::array{Transfer{ranks.neighbour(lines.axis, 1), 0, 0, bytes}});
     exchange.finish();
     lines.rest = exchange.template receive_buffer<Matrix<double>>();
   }
-  if (place == 0) return ordered_sum(label, exec, lines.slice.volume(), lines);
+  if (position == 0) return ordered_sum(label, exec, lines.slice.volume(), lines);
   for_each(label, exec, lines.slice.volume(),
            StoreLines<Real, Space>{exchange.template send_buffer<Matrix<double>>(), lines});
   exchange.start(exec, std::array{Transfer{ranks.neighbour(lines.axis, -1), 0, 0, bytes}}, {});
@@ -103,9 +103,6 @@ Kokkos::complex<double> polyakov_loop(const Space& exec, const Links<Real, Space
   return {sums[0] / count, sums[1] / count};
 }
 
-#define LAMINA_INSTANCE(Real, Space) \
-  template Kokkos::complex<double> polyakov_loop(const Space&, const Links<Real, Space>&, int);
-LAMINA_GAUGE_INSTANCES
-#undef LAMINA_INSTANCE
+LAMINA_FUNCTION_OF_REALS(polyakov_loop);
 
 }  // namespace lamina::gauge

@@ -68,8 +68,8 @@ SumPair observe(const char* function, const Space& exec, const Links<Real, Space
   });
   SumPair sums = measure(field_of(links));
   field_of(links).sum_and_require_sound(function, std::span(sums.data(), sums.size()));
-  require(is_finite(sums[0]) && is_finite(sums[1]), function, "the sum", sums,
-          "the links are not finite, or too large");
+  require<ErrorKind::blow_up>(is_finite(sums[0]) && is_finite(sums[1]), function, "the sum", sums,
+                              "the links are not finite, or too large");
   return sums;
 }
 

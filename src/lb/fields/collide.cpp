@@ -2,7 +2,9 @@
 
 #include "core/checks/arrays.hpp"
 #include "core/checks/overlap.hpp"
+#include "core/instantiate.hpp"
 #include "lb/grid/checks.hpp"
+#include "lb/grid/plane_crossing.hpp"
 #include "lb/sweep/caller_field.hpp"
 #include "lb/sweep/interleaved_store.hpp"
 
@@ -18,36 +20,27 @@ struct Collide {
   Field<const Real, 3> force_field;
   Vector<Real> uniform_force;
   Rates<Real> rate;
-  Real shear_velocity;
   int gradient;
-  /// The bottom and top rows of the grid in the sweep's coordinates, or -1 if outside it.
-  Kokkos::Array<int, 2> plane_row;
+  PlaneCrossing<Real> plane;
 
-  template <class Run>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& run, int y, int z) const {
-    using Value = typename Run::Value;
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, int y, int z) const {
+    using Value = typename Lanes::Value;
     Vector<Value> force{};
-    if (force_field.data != nullptr) force = force_field.load(run, y, z);
-    Populations<Value> f = pdfs.load(run, y, z);
-    f[0] = run.pad(f[0], 1);  // so that idle lanes do not divide by zero
+    if (force_field.data != nullptr) force = force_field.load(lanes, y, z);
+    Populations<Value> f = pdfs.load(lanes, y, z);
+    f[0] = lanes.pad(f[0], 1);  // so that idle lanes do not divide by zero
     LAMINA_UNROLL
     for (int a = 0; a < 3; ++a) force[a] = force[a] + uniform_force[a];
 
     const Moments<Value> m = moments(f, force, Real(0));
     relax(f, m, force, rate);
 
-    const int row = gradient == 0 ? run.x : (gradient == 1 ? y : z);
-    const int rows = gradient == 0 ? run.count : 1;
-    LAMINA_UNROLL
-    for (int side = 0; side < 2; ++side) {
-      const int lane = plane_row[side] - row;
-      if (lane < 0 || lane >= rows) continue;
-      const Real speed = side == 0 ? shear_velocity : -shear_velocity;
-      const Value boost =
-          gradient == 0 ? Run::with_lane(Value{}, lane, speed) : broadcast<Value>(speed);
-      galilean_shift<Real>(f, m, 2 * side - 1, boost, Value{});
-    }
-    pdfs.store(run, y, z, f);
+    const int row = gradient == 0 ? lanes.x : (gradient == 1 ? y : z);
+    plane.shift_rows(f, m, row, gradient == 0 ? lanes.count : 1, [&](Real boost, int lane) {
+      return gradient == 0 ? Lanes::with_lane(Value{}, lane, boost) : broadcast<Value>(boost);
+    });
+    pdfs.store(lanes, y, z, f);
   }
 };
 
@@ -97,15 +90,15 @@ void collide(const Space& exec, const Strided<Real, 4>& pdfs, const Strided<cons
   const Size interior = interior_of(function, pdfs, collision.ghost_layers);
   const Box region = checked_region(collision, interior);
 
-  const Frame frame = Frame::of(collision.flow, collision.gradient);
-  const Frame walk = Frame::in_memory_order(pdfs);
-  Collide<Real> body{{},
-                     {},
-                     frame.inward<Vector<Real>>(collision.force),
-                     rate,
-                     static_cast<Real>(collision.shear_velocity),
-                     walk.of_caller(collision.gradient),
-                     plane_rows(collision, interior, region)};
+  const AxisOrder axes = AxisOrder::of(collision.flow, collision.gradient);
+  const AxisOrder sweep_axes = AxisOrder::in_memory_order(pdfs);
+  Collide<Real> body{
+      .pdfs = {},
+      .force_field = {},
+      .uniform_force = axes.inward<Vector<Real>>(collision.force),
+      .rate = rate,
+      .gradient = sweep_axes.of_caller(collision.gradient),
+      .plane = {plane_rows(collision, interior, region), 0, collision.shear_velocity}};
   const auto has_extents = [&](const auto& extents) {
     return force->extent[0] == extents[0] && force->extent[1] == extents[1] &&
            force->extent[2] == extents[2] && force->extent[3] == 3;
@@ -121,29 +114,23 @@ void collide(const Space& exec, const Strided<Real, 4>& pdfs, const Strided<cons
 
   Size first = region.origin;
   for (Index& coordinate : first) coordinate += collision.ghost_layers;
-  body.pdfs = field_of<directions>(pdfs, frame, walk, first);
+  body.pdfs = field_of<directions>(pdfs, axes, sweep_axes, first);
   if (force != nullptr) {
     body.force_field =
-        field_of<3>(*force, frame, walk, has_extents(interior) ? region.origin : first);
+        field_of<3>(*force, axes, sweep_axes, has_extents(interior) ? region.origin : first);
   }
   static const std::string label(function);
-  using Traits = Backend<Space>;
-  // A GPU thread gets 128 registers in float, and 168 in double.
-  constexpr unsigned teams = sizeof(Real) == sizeof(float) ? 4 : 3;
-  const auto size = walk.inward<Point>(region.extent);
-  if constexpr (constexpr int nodes = Traits::template lb_thread_nodes<Real>; nodes > 1) {
-    using Run = RunOf<Real, Space, nodes>;
-    if (body.pdfs.has_aligned_runs(nodes) && body.force_field.has_aligned_runs(nodes)) {
-      return sweep<Run, teams>(label, exec, size, whole<Run>(size), Order::forward, body);
+  constexpr unsigned teams = Tuning<Space>::template resident_teams<Real>();
+  const auto size = sweep_axes.inward<Point>(region.extent);
+  if constexpr (constexpr int nodes = Tuning<Space>::template thread_nodes<Real>; nodes > 1) {
+    using Lanes = LanesOf<Real, Space, nodes>;
+    if (body.pdfs.has_aligned_packs(nodes) && body.force_field.has_aligned_packs(nodes)) {
+      return sweep<Lanes, teams>(label, exec, size, whole<Lanes>(size), Order::forward, body);
     }
   }
   sweep_into<Real, teams>(label, exec, size, Order::forward, body.pdfs.is_interleaved, body);
 }
 
-#define LAMINA_INSTANTIATE(Real, Space)                                                       \
-  template void collide(const Space&, const Strided<Real, 4>&, const Strided<const Real, 4>*, \
-                        const Collision&);
-LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
-#undef LAMINA_INSTANTIATE
+LAMINA_FUNCTION_OF_REALS(collide);
 
 }  // namespace lamina::lb::detail

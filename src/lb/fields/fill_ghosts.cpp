@@ -1,9 +1,11 @@
 #include <lamina/lb/fields.hpp>
 
+#include "core/instantiate.hpp"
+#include "core/launch.hpp"
+#include "lb/fields/image_values.hpp"
 #include "lb/grid/axis_order.hpp"
 #include "lb/grid/checks.hpp"
-#include "lb/grid/resampling.hpp"
-#include "lb/sweep/sweep.hpp"
+#include "lb/grid/numbering.hpp"
 
 namespace lamina::lb::detail {
 namespace {
@@ -26,10 +28,8 @@ struct FillGhosts {
   int layers;
   int flow;
   int gradient;
-  Kokkos::Array<Slab, 3> slabs;
-  Kokkos::Array<Resampling<Real>, 2> images;
-  Index moving_component;
-  Real shear_velocity;
+  ImageValues<Real> images;
+  Kokkos::Array<Slab, 3> slabs{};
   int first_item = 0;
 
   KOKKOS_FORCEINLINE_FUNCTION Point ghost_node(int item) const {
@@ -52,7 +52,7 @@ struct FillGhosts {
     for (int a = 0; a < 3; ++a) {
       if (a == gradient) image = (node[a] >= size[a] ? 1 : 0) - (node[a] < 0 ? 1 : 0);
     }
-    const Resampling<Real> resample = image > 0 ? images[1] : images[0];
+    const int side = image > 0 ? 1 : 0;
     Real* to = origin;
     const Real* first = origin;
     const Real* second = origin;
@@ -61,7 +61,8 @@ struct FillGhosts {
       const bool is_shifted = a == flow && image != 0;
       int source = node[a];
       while (source < 0 || source >= size[a]) source = wrap(source, size[a]);
-      if (is_shifted) source = wrap(source - size[a] + static_cast<int>(resample.shift), size[a]);
+      if (is_shifted)
+        source = wrap(source - size[a] + static_cast<int>(images.shift(side)), size[a]);
       to += node[a] * stride[a];
       first += source * stride[a];
       second += (is_shifted ? wrap(source + 1, size[a]) : source) * stride[a];
@@ -75,11 +76,10 @@ struct FillGhosts {
       for (int k = 0; k < batch; ++k) {
         const Index at = (done + k) * component_stride;
         if (done + k >= components) continue;
-        values[k] = image == 0 ? first[at] : resample.blend(first[at], second[at]);
+        values[k] = image == 0 ? first[at] : images(side, done + k, first[at], second[at]);
       }
       LAMINA_UNROLL
       for (int k = 0; k < batch; ++k) {
-        if (image != 0 && done + k == moving_component) values[k] += image * shear_velocity;
         if (done + k < components) to[(done + k) * component_stride] = values[k];
       }
     }
@@ -104,21 +104,18 @@ void fill_ghosts(const Space& exec, const Strided<Real, 4>& field, const Images&
   require(nodes - volume(interior) <= max_nodes, function, "field.extents", field.extent,
           "must have fewer than 2^31 ghost nodes");
 
-  const Frame walk = Frame::in_memory_order(field);
+  const AxisOrder sweep_axes = AxisOrder::in_memory_order(field);
   const Index period = interior[static_cast<int>(images.flow)];
   FillGhosts<Real> body{
-      field.data + layers * (field.stride[0] + field.stride[1] + field.stride[2]),
-      walk.inward<Kokkos::Array<Index, 3>>(field.stride),
-      field.stride[3],
-      field.extent[3],
-      walk.inward<Point>(interior),
-      layers,
-      walk.of_caller(images.flow),
-      walk.of_caller(images.gradient),
-      {},
-      {resampling<Real>(images.offset, period, 0), resampling<Real>(images.offset, period, 1)},
-      is_velocity ? static_cast<Index>(images.flow) : -1,
-      static_cast<Real>(images.shear_velocity)};
+      .origin = field.data + layers * (field.stride[0] + field.stride[1] + field.stride[2]),
+      .stride = sweep_axes.inward<Kokkos::Array<Index, 3>>(field.stride),
+      .component_stride = field.stride[3],
+      .components = field.extent[3],
+      .size = sweep_axes.inward<Point>(interior),
+      .layers = layers,
+      .flow = sweep_axes.of_caller(images.flow),
+      .gradient = sweep_axes.of_caller(images.gradient),
+      .images = {images, quantity, period}};
   int items = 0;
   for (int normal = 0; normal < 3; ++normal) {
     Point extent = body.size;
@@ -139,9 +136,6 @@ void fill_ghosts(const Space& exec, const Strided<Real, 4>& field, const Images&
   }
 }
 
-#define LAMINA_INSTANTIATE(Real, Space) \
-  template void fill_ghosts(const Space&, const Strided<Real, 4>&, const Images&, Quantity);
-LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
-#undef LAMINA_INSTANTIATE
+LAMINA_FUNCTION_OF_REALS(fill_ghosts);
 
 }  // namespace lamina::lb::detail

@@ -1,124 +1,122 @@
-// One round of messages per axis, the gradient first. Later rounds carry the ghosts of earlier
-// ones along, which fills edges and corners.
 #include <lamina/lb/ghost_exchange.hpp>
 
 #include <algorithm>
+#include <optional>
+#include <tuple>
 #include <vector>
 
+#include "core/instantiate.hpp"
 #include "core/ranks/agreement.hpp"
 #include "core/ranks/exchange.hpp"
+#include "lb/fields/image_values.hpp"
 #include "lb/grid/axis_order.hpp"
 #include "lb/grid/checks.hpp"
-#include "lb/grid/split_range.hpp"
-#include "lb/sweep/sweep.hpp"
+#include "lb/grid/numbering.hpp"
+#include "lb/grid/routes.hpp"
+#include "lb/grid/work_list.hpp"
 
 namespace lamina::lb {
 namespace detail {
 namespace {
 
-/// Nodes that one rank sends another, counted from each one's first interior node.
-struct Parcel {
-  int sender;
-  int side;
-  /// At the shear plane a ghost node gets two samples, the second of which is blended in.
-  bool is_second_sample;
-  Size source;
+/// The ghost nodes beyond one face of a block.
+struct GhostSlab {
+  /// Counted from the block's first interior node.
   Box ghosts;
+  /// Where they come from, in the whole grid.
+  Box source;
+  int side;
+  /// Beyond the shear plane a slab is listed twice. The second sample is blended in.
+  bool is_second_sample;
 };
 
-/// What the rank at `place` receives in the round for `normal`, once the axes in `done` are filled.
-std::vector<Parcel> parcels_for(const Decomposition<3>& ranks, const Decomposition<3>::Place& place,
-                                int normal, const std::array<bool, 3>& done, const Images& images) {
-  const auto block = ranks.block_at(place);
-  const auto flow = static_cast<int>(images.flow);
-  const Index layers = images.ghost_layers;
-  std::vector<Parcel> parcels;
-  for (int side = 0; side < 2; ++side) {
-    auto from = place;
-    from[normal] += 2 * side - 1;
-    Box ghosts{{}, block.extent};
-    for (int a = 0; a < 3; ++a) {
-      ghosts.origin[a] -= done[a] ? layers : 0;
-      ghosts.extent[a] += done[a] ? 2 * layers : 0;
-    }
-    Size source = ghosts.origin;
-    source[normal] = side == 0 ? ranks.block_at(from).extent[normal] - layers : 0;
-    ghosts.origin[normal] = side == 0 ? -layers : block.extent[normal];
-    ghosts.extent[normal] = layers;
-
-    const bool wraps = from[normal] < 0 || from[normal] == ranks.grid()[normal];
-    if (!wraps || normal != static_cast<int>(images.gradient)) {
-      parcels.push_back({ranks.rank_at(from), side, false, source, ghosts});
-      continue;
-    }
-    const Index first =
-        block.origin[flow] + resampling<double>(images.offset, ranks.size()[flow], side).shift;
-    for (int sample = 0; sample < 2; ++sample) {
-      for (const Stretch& stretch : stretches(ranks, flow, first + sample, block.extent[flow])) {
-        from[flow] = stretch.place;
-        source[flow] = stretch.in_block;
-        ghosts.origin[flow] = stretch.in_range;
-        ghosts.extent[flow] = stretch.length;
-        parcels.push_back({ranks.rank_at(from), side, sample == 1, source, ghosts});
-      }
-    }
-  }
-  return parcels;
-}
-
-/// The places whose ranks may want something from this one in a round.
-std::vector<Decomposition<3>::Place> customers(const Decomposition<3>& ranks, int normal,
-                                               const Images& images) {
-  const auto flow = static_cast<int>(images.flow);
-  const bool is_shifted = normal == static_cast<int>(images.gradient);
-  std::vector<Decomposition<3>::Place> places;
-  for (const int step : {-1, 1}) {
-    auto place = ranks.place_of(ranks.neighbour(normal, step));
-    for (int k = 0; k < (is_shifted ? ranks.grid()[flow] : 1); ++k) {
-      if (is_shifted) place[flow] = k;
-      if (std::find(places.begin(), places.end(), place) == places.end()) places.push_back(place);
-    }
-  }
-  return places;
-}
-
-enum class Move { pack, unpack, blend };
-
-/// Between a box of a field and a message, which holds one component after the other.
+/// The slabs of the gradient come first and take the edges and corners, which are resampled too.
 template <class Real>
-struct MoveParcel {
-  Strided<Real, 4> field;
+std::vector<GhostSlab> slabs_of(const Box& block, const Size& size, const Images& images,
+                                const ImageValues<Real>& values) {
+  const AxisOrder axes = AxisOrder::of(images.flow, images.gradient);
+  const auto [flow, gradient, neutral] = axes.axis;
+  const Index layers = images.ghost_layers;
+  Box rest{{-layers, -layers, -layers}, block.extent};
+  for (Index& extent : rest.extent) extent += 2 * layers;
+  std::vector<GhostSlab> slabs;
+  for (const int normal : {gradient, flow, neutral}) {
+    for (int side = 0; side < 2; ++side) {
+      GhostSlab slab{rest, {}, side, false};
+      slab.ghosts.origin[normal] = side == 0 ? -layers : block.extent[normal];
+      slab.ghosts.extent[normal] = layers;
+      slab.source = slab.ghosts;
+      for (int a = 0; a < 3; ++a) slab.source.origin[a] += block.origin[a];
+      const Index row = slab.source.origin[gradient];
+      if (row < 0 || row >= size[gradient]) {
+        slab.source.origin[flow] += values.shift(side);
+        slabs.push_back(slab);
+        ++slab.source.origin[flow];
+        slab.is_second_sample = true;
+      }
+      slabs.push_back(slab);
+    }
+    rest.origin[normal] = 0;
+    rest.extent[normal] = block.extent[normal];
+  }
+  return slabs;
+}
+
+/// A Patch in the caller's field. In a message one component follows the other.
+struct FieldPatch {
+  FieldPatch(const Patch& patch, const Size& node, Index layers, int plane_side = 0)
+      : first{node[0] + layers, node[1] + layers, node[2] + layers},
+        numbering(static_cast<int>(patch.extent[0]), static_cast<int>(patch.extent[1])),
+        nodes(static_cast<Index>(volume(patch.extent))),
+        in_buffer(patch.in_buffer),
+        side(plane_side) {}
+
+  Index items() const { return nodes; }
+
   Kokkos::Array<Index, 3> first;
   Numbering numbering;
   Index nodes;
-  Real* message;
-  Move move;
-  Resampling<Real> resample;
-  Index moving_component;
-  Real boost;
+  Index in_buffer;
+  int side;
+};
 
-  KOKKOS_FUNCTION void operator()(Index node) const {
-    const Point at = numbering(static_cast<int>(node));
+enum class Move { pack, unpack, blend };
+
+template <class Real>
+struct MoveNodes {
+  Strided<Real, 4> field;
+  Real* buffer;
+  Move move;
+  ImageValues<Real> images;
+
+  KOKKOS_FUNCTION void operator()(const FieldPatch& patch, int node) const {
+    const Point at = patch.numbering(node);
+    Real* values =
+        field.address(patch.first[0] + at[0], patch.first[1] + at[1], patch.first[2] + at[2], 0);
+    Real* message = buffer + patch.in_buffer * field.extent[3] + node;
+    const Index nodes = patch.nodes;
     for (Index i = 0; i < field.extent[3]; ++i) {
-      Real& value = field(first[0] + at[0], first[1] + at[1], first[2] + at[2], i);
-      Real& sent = message[i * nodes + node];
+      Real& value = values[i * field.stride[3]];
+      Real& sent = message[i * nodes];
       if (move == Move::pack) {
         sent = value;
-      } else if (move == Move::unpack) {
-        value = sent;
       } else {
-        value = resample.blend(value, sent) + (i == moving_component ? boost : 0);
+        value = move == Move::unpack ? sent : images(patch.side, i, value, sent);
       }
     }
   }
 };
 
-/// Both faces of the largest slab, twice over for the two samples at the plane.
+/// A slab is cut at most 5 times along the flow and 3 times across it, and a block has 8 slabs.
+constexpr Index most_patches = 8 * 6 * 4;
+
+/// In nodes: the six slabs, and two again for the second samples. Blocks differ by one node at
+/// most, so what others want of a block is at most two columns wider than what it wants itself.
 Index message_capacity(const Size& block, Index layers) {
-  const Size padded{block[0] + 2 * layers, block[1] + 2 * layers, block[2] + 2 * layers};
-  const Index face =
-      std::max({padded[0] * padded[1], padded[1] * padded[2], padded[2] * padded[0]});
-  return 4 * layers * face * directions;
+  const Size padded{block[0] + 2 * layers + 2, block[1] + 2 * layers + 2,
+                    block[2] + 2 * layers + 2};
+  const Size faces{padded[0] * padded[1], padded[1] * padded[2], padded[2] * padded[0]};
+  return 2 * layers * (faces[0] + faces[1] + faces[2] + std::ranges::max(faces));
 }
 
 Decomposition<3> decompose_with_ghosts(std::string_view function, const Size& size, int layers,
@@ -136,55 +134,67 @@ Decomposition<3> decompose_with_ghosts(std::string_view function, const Size& si
 
 template <class Real, class Space>
 struct GhostExchange<Real, Space>::Plan {
+  using Patches = detail::WorkList<detail::FieldPatch, Space>;
+
+  Plan(const Space& exec, const Decomposition<3>& blocks, int ghost_layers, Index buffer_bytes)
+      : ranks(blocks),
+        layers(ghost_layers),
+        exchange("lamina::lb::ghost_exchange", exec, ranks.communicator(), buffer_bytes,
+                 buffer_bytes),
+        packed("lamina::lb::pack_ghosts", exec, detail::most_patches),
+        unpacked("lamina::lb::unpack_ghosts", exec, detail::most_patches),
+        blended("lamina::lb::blend_ghosts", exec, detail::most_patches) {}
+
+  void reroute(const Space& exec, const Images& images, const detail::ImageValues<Real>& values) {
+    using namespace detail;
+    routes = plan_routes(ranks, images.flow, [&](const Box& block) {
+      std::vector<Request> requests;
+      for (const GhostSlab& slab : slabs_of(block, ranks.size(), images, values))
+        requests.push_back({slab.source});
+      return requests;
+    });
+    const auto slabs =
+        slabs_of({ranks.block().origin, ranks.block().extent}, ranks.size(), images, values);
+    std::vector<FieldPatch> sent, first_samples, second_samples;
+    for (const Patch& patch : routes.send.patches) sent.emplace_back(patch, patch.in_block, layers);
+    for (const Patch& patch : routes.receive.patches) {
+      const GhostSlab& slab = slabs[patch.request];
+      Size first = slab.ghosts.origin;
+      for (int a = 0; a < 3; ++a) first[a] += patch.in_request[a];
+      (slab.is_second_sample ? second_samples : first_samples)
+          .emplace_back(patch, first, layers, slab.side);
+    }
+    exec.fence("lamina::lb::reroute");
+    packed.assign(exec, sent);
+    unpacked.assign(exec, first_samples);
+    blended.assign(exec, second_samples);
+  }
+
+  void fill(const Space& exec, const detail::Strided<Real, 4>& field, const Images& images,
+            detail::Quantity quantity) {
+    using namespace detail;
+    const ImageValues<Real> values(images, quantity, ranks.size()[static_cast<int>(images.flow)]);
+    if (const std::tuple wanted(images.flow, images.gradient, values.shift(0));
+        routed_for != wanted) {
+      reroute(exec, images, values);
+      routed_for = wanted;
+    }
+    const Index node_bytes = field.extent[3] * sizeof(Real);
+    Real* received = exchange.template receive_buffer<Real>();
+    packed.launch(
+        exec, MoveNodes<Real>{field, exchange.template send_buffer<Real>(), Move::pack, values});
+    exchange.start(exec, routes.send.transfers(node_bytes), routes.receive.transfers(node_bytes));
+    exchange.finish();
+    unpacked.launch(exec, MoveNodes<Real>{field, received, Move::unpack, values});
+    blended.launch(exec, MoveNodes<Real>{field, received, Move::blend, values});
+  }
+
   Decomposition<3> ranks;
   int layers;
   detail::Exchange<Space> exchange;
-
-  void round(const Space& exec, const detail::Strided<Real, 4>& field, const Images& images,
-             Index moving_component, int normal, const std::array<bool, 3>& done) {
-    using namespace detail;
-    constexpr auto real_bytes = static_cast<Index>(sizeof(Real));
-    const auto append = [&](std::vector<Transfer>& transfers, int peer, std::size_t tag,
-                            const Parcel& parcel) {
-      const Index end = transfers.empty() ? 0 : transfers.back().offset + transfers.back().bytes;
-      const auto nodes = static_cast<Index>(volume(parcel.ghosts.extent));
-      transfers.push_back({peer, static_cast<int>(tag), end, nodes * field.extent[3] * real_bytes});
-    };
-    const auto move = [&](Move how, const Parcel& parcel, Real* buffer, const Transfer& transfer) {
-      const Size& first = how == Move::pack ? parcel.source : parcel.ghosts.origin;
-      const Size& extent = parcel.ghosts.extent;
-      const auto nodes = static_cast<Index>(volume(extent));
-      const Index period = ranks.size()[static_cast<int>(images.flow)];
-      for_each("lamina::lb::move_ghosts", exec, nodes,
-               MoveParcel<Real>{field,
-                                {first[0] + layers, first[1] + layers, first[2] + layers},
-                                Numbering(static_cast<int>(extent[0]), static_cast<int>(extent[1])),
-                                nodes,
-                                buffer + transfer.offset / real_bytes,
-                                how,
-                                resampling<Real>(images.offset, period, parcel.side),
-                                moving_component,
-                                static_cast<Real>((2 * parcel.side - 1) * images.shear_velocity)});
-    };
-
-    std::vector<Transfer> sends, receives;
-    for (const auto& place : customers(ranks, normal, images)) {
-      const std::vector<Parcel> wanted = parcels_for(ranks, place, normal, done, images);
-      for (std::size_t k = 0; k < wanted.size(); ++k) {
-        if (wanted[k].sender != ranks.communicator().rank()) continue;
-        append(sends, ranks.rank_at(place), k, wanted[k]);
-        move(Move::pack, wanted[k], exchange.template send_buffer<Real>(), sends.back());
-      }
-    }
-    const std::vector<Parcel> own = parcels_for(ranks, ranks.place(), normal, done, images);
-    for (std::size_t k = 0; k < own.size(); ++k) append(receives, own[k].sender, k, own[k]);
-    exchange.start(exec, sends, receives);
-    exchange.finish();
-    for (std::size_t k = 0; k < own.size(); ++k) {
-      move(own[k].is_second_sample ? Move::blend : Move::unpack, own[k],
-           exchange.template receive_buffer<Real>(), receives[k]);
-    }
-  }
+  Patches packed, unpacked, blended;
+  detail::Routes routes;
+  std::optional<std::tuple<Axis, Axis, Index>> routed_for;
 };
 
 template <class Real, class Space>
@@ -195,10 +205,9 @@ GhostExchange<Real, Space>::GhostExchange(const Space& exec, const Size& size, i
   detail::agree(plan_.ranks(), function, [&](detail::SharedArguments& shared) {
     const Decomposition<3> ranks =
         detail::decompose_with_ghosts(function, size, ghost_layers, distribution);
-    const Index bytes = detail::message_capacity(ranks.block().extent, ghost_layers) * sizeof(Real);
-    plan_.emplace(Plan{ranks,
-                       ghost_layers,
-                       {"lamina::lb::ghost_exchange", exec, ranks.communicator(), bytes, bytes}});
+    plan_.emplace(
+        exec, ranks, ghost_layers,
+        detail::message_capacity(ranks.block().extent, ghost_layers) * directions * sizeof(Real));
     shared.add("ghost_layers", ghost_layers);
     add_to(shared, ranks);
   });
@@ -239,18 +248,11 @@ void GhostExchange<Real, Space>::fill(const Space& exec, const detail::Strided<R
     shared.add("gradient", images.gradient);
     shared.add("components", field.extent[3]);
   });
-  const Frame frame = Frame::of(images.flow, images.gradient);
-  if (ranks.size() == 1) return detail::fill_ghosts<Real>(exec, field, images, quantity);
-
-  std::array<bool, 3> done{};
-  for (const int normal : {frame.axis[1], frame.axis[0], frame.axis[2]}) {
-    plan_->round(exec, field, images, is_velocity ? frame.axis[0] : -1, normal, done);
-    done[normal] = true;
-  }
+  if (field.extent[3] == 0) return;
+  if (plan_->ranks.has_exchange()) return plan_->fill(exec, field, images, quantity);
+  detail::fill_ghosts<Real>(exec, field, images, quantity);
 }
 
-#define LAMINA_INSTANTIATE(Real, Space) template class GhostExchange<Real, Space>;
-LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
-#undef LAMINA_INSTANTIATE
+LAMINA_CLASS_OF_REALS(GhostExchange);
 
 }  // namespace lamina::lb

@@ -1,4 +1,4 @@
-// The public calls of a Fluid: they check their arguments and translate to the kernels' frame.
+// The public calls of a Fluid: they check their arguments and translate to the kernels' axes.
 #include <lamina/lb/fluid.hpp>
 
 #include <algorithm>
@@ -6,8 +6,12 @@
 #include <limits>
 #include <utility>
 
+#include "core/instantiate.hpp"
 #include "core/ranks/agreement.hpp"
-#include "lb/storage/storage.hpp"
+#include "lb/fluid/import_export.hpp"
+#include "lb/fluid/step.hpp"
+#include "lb/fluid/totals.hpp"
+#include "lb/grid/checks.hpp"
 
 namespace lamina::lb {
 namespace {
@@ -70,64 +74,17 @@ Field<T, Components> checked_field(std::string_view function, std::string_view a
     fail(function, std::string(argument) + ".extents", view.extent, "must be ", expected);
   }
   check_array(function, argument, view);
-  return field_of<Components>(view, geometry.frame, geometry.frame);
+  return field_of<Components>(view, geometry.axes, geometry.axes);
 }
 
 /// Collective, for a call with nothing else to check.
-template <int Components, class OwnedSolver, class T, int Rank>
-Field<T, Components> agreed_field(const OwnedSolver& solver, std::string_view function,
+template <int Components, class OwnedStorage, class T, int Rank>
+Field<T, Components> agreed_field(const OwnedStorage& storage, std::string_view function,
                                   std::string_view argument, const Strided<T, Rank>& view) {
   Field<T, Components> field;
-  agree(solver.ranks(), function,
-        [&] { field = checked_field<Components>(function, argument, view, solver->geometry); });
+  agree(storage.ranks(), function,
+        [&] { field = checked_field<Components>(function, argument, view, storage->geometry); });
   return field;
-}
-
-/// Adds up the planes of `all`.
-std::vector<double> total_of(const std::vector<double>& all) {
-  std::vector<double> total(sums::count);
-  for (std::size_t at = 0; at < all.size(); ++at) total[at % sums::count] += all[at];
-  return total;
-}
-
-void require_sound(std::string_view function, const std::vector<double>& total, Index step) {
-  require(total[sums::unphysical] == 0, function, "step", step,
-          "the fluid has blown up: ", total[sums::unphysical],
-          " nodes have a density that is not positive or a speed beyond the lattice's");
-  require(std::ranges::all_of(total, is_finite<double>), function, "step", step,
-          "the fluid has blown up: its populations have overflowed their storage");
-}
-
-/// Totals are sums of planes, which should be few enough to add on the host.
-int axis_for_totals(const Point& extent) {
-  constexpr int plenty = 4096;
-  return extent[2] <= plenty || extent[2] <= extent[1] ? 2 : 1;
-}
-
-/// Over all ranks, after prepare_plane_sums. Throws if the fluid has blown up.
-template <class Real, class Space>
-std::vector<double> sound_totals(std::string_view function, const Space& exec,
-                                 Solver<Real, Space>& solver) {
-  std::vector<double> sum =
-      total_of(sum_planes(exec, solver, axis_for_totals(solver.geometry.extent)));
-  solver.geometry.ranks.communicator().sum(sum);
-  require_sound(function, sum, solver.state.step);
-  return sum;
-}
-
-std::array<double, 3> vector_of(const double* sum, double scale, const Frame& frame) {
-  return frame.outward(std::array{sum[0] * scale, sum[1] * scale, sum[2] * scale});
-}
-
-Stress stress_of(const double* sum, double scale, const Frame& frame) {
-  Stress stress{};
-  for (int a = 0; a < 3; ++a) {
-    const int i = frame.axis[a];
-    const int j = frame.axis[(a + 1) % 3];
-    stress[i][i] = sum[a] * scale;
-    stress[i][j] = stress[j][i] = sum[3 + a] * scale;
-  }
-  return stress;
 }
 
 }  // namespace
@@ -135,18 +92,18 @@ Stress stress_of(const double* sum, double scale, const Frame& frame) {
 template <class Real, class Space>
 Fluid<Real, Space>::Fluid(const Space& exec, const Size& size, const Parameters& parameters,
                           const Distribution& distribution)
-    : solver_(distribution.communicator) {
+    : storage_(distribution.communicator) {
   constexpr std::string_view function = "lamina::lb::Fluid";
-  agree(solver_.ranks(), function, [&](SharedArguments& shared) {
+  agree(storage_.ranks(), function, [&](SharedArguments& shared) {
     check_parameters<Real>(function, parameters);
     check_force<Real>(function, parameters.force);
     const Motion motion = motion_at(function, parameters.shear, 0);
     const Geometry geometry(function, size, parameters.flow, parameters.gradient, distribution,
-                            Backend<Space>::template lb_thread_nodes<Real>);
+                            Tuning<Space>::template thread_nodes<Real>);
     const State first{.offset = without_laps(parameters.offset, geometry, 0x1p20),
                       .seed = parameters.seed,
                       .density = parameters.density};
-    solver_.emplace(exec, parameters, geometry, first, motion);
+    storage_.emplace(exec, parameters, geometry, first, motion);
     add_state(shared, first);
     shared.add("viscosity", parameters.viscosity);
     shared.add("shear velocity", motion.velocity);
@@ -171,36 +128,31 @@ void Fluid<Real, Space>::step(const Space& exec, Index count) {
   constexpr std::string_view function = "lamina::lb::Fluid::step";
 
   // The protocol is evaluated for a batch of steps first, so that ranks agree once per batch.
-  constexpr Index batch = 64;
-  std::array<Motion, batch> motions;
-  std::array<double, batch + 1> offsets{};
+  constexpr Index batch = 1 << 16;
   Index left = count;
   do {
     const Index steps = std::clamp<Index>(left, 0, batch);
-    agree(solver_.ranks(), function, [&](SharedArguments& shared) {
+    agree(storage_.ranks(), function, [&](SharedArguments& shared) {
       require(count >= 0, function, "count", count, "must not be negative");
-      const State& now = solver_->state;
-      Motion last = solver_->motion;
-      offsets[0] = now.offset;
+      const State& now = storage_->state;
+      std::vector<Motion>& motions = storage_->coming_motions;
+      motions.resize(steps);
       for (Index k = 0; k < steps; ++k) {
         motions[k] =
-            motion_at(function, solver_->parameters.shear, now.step - now.shear_start + k + 1);
-        offsets[k + 1] = offsets[k] + (motions[k].displacement - last.displacement);
-        last = motions[k];
+            motion_at(function, storage_->parameters.shear, now.step - now.shear_start + k + 1);
       }
       shared.add("count", count);
       shared.add_digest("the shear protocol", [&](Digest& digest) {
-        for (Index k = 0; k < steps; ++k)
-          digest.add(motions[k].displacement).add(motions[k].velocity);
+        for (const Motion& motion : motions) digest.add(motion.displacement).add(motion.velocity);
       });
     });
-    Solver<Real, Space>& solver = *solver_;
-    for (Index k = 0; k < steps; ++k) {
-      stream_and_collide(exec, solver, motions[k].velocity);
-      solver.state.offset = offsets[k + 1];
-      ++solver.state.step;
-      solver.motion = motions[k];
-      solver.is_resuming = false;
+    FluidStorage<Real, Space>& storage = *storage_;
+    for (const Motion& motion : storage.coming_motions) {
+      stream_and_collide(exec, storage, motion.velocity);
+      storage.state.offset += motion.displacement - storage.motion.displacement;
+      ++storage.state.step;
+      storage.motion = motion;
+      storage.is_resuming = false;
     }
     left -= steps;
   } while (left > 0);
@@ -212,42 +164,42 @@ void Fluid<Real, Space>::set_shear(Shear shear) {
   constexpr std::string_view function = "lamina::lb::Fluid::set_shear";
   Motion motion;
   Index start = 0;
-  agree(solver_.ranks(), function, [&](SharedArguments& shared) {
-    const State& now = solver_->state;
-    start = solver_->is_resuming ? now.shear_start : now.step;
+  agree(storage_.ranks(), function, [&](SharedArguments& shared) {
+    const State& now = storage_->state;
+    start = storage_->is_resuming ? now.shear_start : now.step;
     motion = motion_at(function, shear, now.step - start);
     shared.add("shear velocity", motion.velocity);
   });
-  solver_->motion = motion;
-  solver_->parameters.shear = std::move(shear);
-  solver_->state.shear_start = start;
+  storage_->motion = motion;
+  storage_->parameters.shear = std::move(shear);
+  storage_->state.shear_start = start;
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::set_force(const std::array<double, 3>& force) {
   constexpr std::string_view function = "lamina::lb::Fluid::set_force";
-  agree(solver_.ranks(), function, [&](SharedArguments& shared) {
-    solver_.require_present();
+  agree(storage_.ranks(), function, [&](SharedArguments& shared) {
+    storage_.require_present();
     check_force<Real>(function, force);
     shared.add("force", force);
   });
-  solver_->parameters.force = force;
+  storage_->parameters.force = force;
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::copy_force_field(const Space& exec, const Input<4>& force) {
   constexpr std::string_view function = "lamina::lb::Fluid::set_force_field";
   Field<const Real, 3> field;
-  agree(solver_.ranks(), function, [&] {
-    field = checked_field<3>(function, "force", force, solver_->geometry);
-    solver_->allocate_force_field(exec);
+  agree(storage_.ranks(), function, [&] {
+    field = checked_field<3>(function, "force", force, storage_->geometry);
+    storage_->allocate_force_field(exec);
   });
-  Transfers<Real, Space>::write_force(exec, *solver_, field);
+  import_force(exec, *storage_, field);
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::clear_force_field() {
-  solver_->clear_force_field();
+  storage_->clear_force_field();
 }
 
 template <class Real, class Space>
@@ -255,106 +207,83 @@ void Fluid<Real, Space>::set_equilibrium(const Space& exec, const Input<3>& dens
                                          const Input<4>& velocity) {
   constexpr std::string_view function = "lamina::lb::Fluid::initialize";
   Hydrodynamics<const Real> fields;
-  agree(solver_.ranks(), function, [&] {
-    fields.density = checked_field<1>(function, "density", density, solver_->geometry);
-    fields.velocity = checked_field<3>(function, "velocity", velocity, solver_->geometry);
+  agree(storage_.ranks(), function, [&] {
+    fields.density = checked_field<1>(function, "density", density, storage_->geometry);
+    fields.velocity = checked_field<3>(function, "velocity", velocity, storage_->geometry);
   });
-  Transfers<Real, Space>::write_equilibrium(exec, *solver_, fields);
+  import_equilibrium(exec, *storage_, fields);
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::initialize_steady_shear(const Space& exec) {
-  agree(solver_.ranks(), "lamina::lb::Fluid::initialize_steady_shear",
-        [&] { solver_.require_present(); });
-  Transfers<Real, Space>::write_steady_shear(exec, *solver_);
+  agree(storage_.ranks(), "lamina::lb::Fluid::initialize_steady_shear",
+        [&] { storage_.require_present(); });
+  set_steady_shear(exec, *storage_);
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::read_density(const Space& exec, const Output<3>& density) const {
-  const auto field = agreed_field<1>(solver_, "lamina::lb::Fluid::density", "density", density);
-  read_fields<Real>(exec, *solver_, {field, {}, {}});
+  const auto field = agreed_field<1>(storage_, "lamina::lb::Fluid::density", "density", density);
+  read_fields<Real>(exec, *storage_, {field, {}, {}});
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::read_velocity(const Space& exec, const Output<4>& velocity) const {
-  const auto field = agreed_field<3>(solver_, "lamina::lb::Fluid::velocity", "velocity", velocity);
-  read_fields<Real>(exec, *solver_, {{}, field, {}});
+  const auto field = agreed_field<3>(storage_, "lamina::lb::Fluid::velocity", "velocity", velocity);
+  read_fields<Real>(exec, *storage_, {{}, field, {}});
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::read_stress(const Space& exec, const Output<5>& stress) const {
-  const auto field = agreed_field<9>(solver_, "lamina::lb::Fluid::stress", "stress", stress);
-  read_fields<Real>(exec, *solver_, {{}, {}, field});
+  const auto field = agreed_field<9>(storage_, "lamina::lb::Fluid::stress", "stress", stress);
+  read_fields<Real>(exec, *storage_, {{}, {}, field});
 }
 
 template <class Real, class Space>
 Totals Fluid<Real, Space>::totals(const Space& exec) const {
   constexpr std::string_view function = "lamina::lb::Fluid::totals";
-  agree(solver_.ranks(), function,
-        [&] { prepare_plane_sums(exec, *solver_, axis_for_totals(solver_->geometry.extent)); });
-  const std::vector<double> sum = sound_totals(function, exec, *solver_);
-  const Frame& frame = solver_->geometry.frame;
-  const double nodes = volume(size());
-  const double per_unit = 1 / solver_->mass_unit;
-  return {nodes * solver_->state.density + sum[sums::excess] * per_unit,
-          vector_of(&sum[sums::momentum], per_unit, frame),
-          stress_of(&sum[sums::stress], per_unit / std::max(nodes, 1.0), frame)};
+  agree(storage_.ranks(), function,
+        [&] { prepare_plane_sums(exec, *storage_, axis_for_totals(storage_->geometry.extent)); });
+  return totals_of(function, exec, *storage_);
 }
 
 template <class Real, class Space>
 std::vector<PlaneAverage> Fluid<Real, Space>::plane_averages(const Space& exec, Axis axis) const {
   constexpr std::string_view function = "lamina::lb::Fluid::plane_averages";
-  agree(solver_.ranks(), function, [&](SharedArguments& shared) {
+  agree(storage_.ranks(), function, [&](SharedArguments& shared) {
     check_axis(function, "axis", axis);
-    prepare_plane_sums(exec, *solver_, solver_->geometry.frame.of_caller(axis));
+    prepare_plane_sums(exec, *storage_, storage_->geometry.axes.of_caller(axis));
     shared.add("axis", axis);
   });
-  const Frame& frame = solver_->geometry.frame;
-  const int normal = frame.of_caller(axis);
-  const std::vector<double> own = sum_planes(exec, *solver_, normal);
-  std::vector<double> all(solver_->geometry.size[normal] * sums::count);
-  std::ranges::copy(own, all.begin() + solver_->geometry.block.origin[normal] * sums::count);
-  solver_.ranks().sum(all);
-  require_sound(function, total_of(all), solver_->state.step);
-
-  std::vector<PlaneAverage> averages(all.size() / sums::count);
-  const double per_node = static_cast<double>(averages.size()) / std::max(volume(size()), 1.0);
-  const double per_unit = per_node / solver_->mass_unit;
-  for (std::size_t plane = 0; plane < averages.size(); ++plane) {
-    const double* sum = &all[plane * sums::count];
-    averages[plane] = {solver_->state.density + sum[sums::excess] * per_unit,
-                       vector_of(sum + sums::velocity, per_node, frame),
-                       stress_of(sum + sums::stress, per_unit, frame)};
-  }
-  return averages;
+  return plane_averages_of(function, exec, *storage_, axis);
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::read_populations(const Space& exec, const Output<4>& pdfs) const {
   const auto field =
-      agreed_field<directions>(solver_, "lamina::lb::Fluid::populations", "pdfs", pdfs);
-  Transfers<Real, Space>::read_populations(exec, *solver_, field, Basis::full);
+      agreed_field<directions>(storage_, "lamina::lb::Fluid::populations", "pdfs", pdfs);
+  export_populations(exec, *storage_, field, Basis::full);
 }
 
 template <class Real, class Space>
 State Fluid<Real, Space>::save(const Space& exec, const Output<4>& deviations) const {
   constexpr std::string_view function = "lamina::lb::Fluid::export_state";
   Field<Real, directions> field;
-  agree(solver_.ranks(), function, [&] {
-    field = checked_field<directions>(function, "deviations", deviations, solver_->geometry);
-    prepare_plane_sums(exec, *solver_, axis_for_totals(solver_->geometry.extent));
+  agree(storage_.ranks(), function, [&] {
+    field = checked_field<directions>(function, "deviations", deviations, storage_->geometry);
+    prepare_plane_sums(exec, *storage_, axis_for_totals(storage_->geometry.extent));
   });
   // The View may hold the last good checkpoint.
-  sound_totals(function, exec, *solver_);
-  Transfers<Real, Space>::read_populations(exec, *solver_, field, Basis::deviations);
-  return solver_->state;
+  sound_totals(function, exec, *storage_);
+  export_populations(exec, *storage_, field, Basis::deviations);
+  return storage_->state;
 }
 
 template <class Real, class Space>
 void Fluid<Real, Space>::write_populations(const Space& exec, const Input<4>& pdfs) {
   const auto field =
-      agreed_field<directions>(solver_, "lamina::lb::Fluid::set_populations", "pdfs", pdfs);
-  Transfers<Real, Space>::write_populations(exec, *solver_, field, Basis::full);
+      agreed_field<directions>(storage_, "lamina::lb::Fluid::set_populations", "pdfs", pdfs);
+  import_populations(exec, *storage_, field, Basis::full);
 }
 
 template <class Real, class Space>
@@ -363,54 +292,52 @@ void Fluid<Real, Space>::restore(const Space& exec, const Input<4>& deviations,
   constexpr std::string_view function = "lamina::lb::Fluid::import_state";
   Field<const Real, directions> field;
   Motion motion;
-  agree(solver_.ranks(), function, [&](SharedArguments& shared) {
-    field = checked_field<directions>(function, "deviations", deviations, solver_->geometry);
+  agree(storage_.ranks(), function, [&](SharedArguments& shared) {
+    field = checked_field<directions>(function, "deviations", deviations, storage_->geometry);
     require(saved.step >= 0 && saved.step <= Index{1} << 53, function, "state.step", saved.step,
             "must be between 0 and 2^53");
     require(saved.shear_start >= 0 && saved.shear_start <= saved.step, function,
             "state.shear_start", saved.shear_start, "must be between 0 and the step, ", saved.step);
     check_finite(function, "state.offset", saved.offset);
-    require(saved.density == solver_->state.density, function, "state.density", saved.density,
-            "differs from this fluid's ", solver_->state.density);
-    motion = motion_at(function, solver_->parameters.shear, saved.step - saved.shear_start);
+    require(saved.density == storage_->state.density, function, "state.density", saved.density,
+            "differs from this fluid's ", storage_->state.density);
+    motion = motion_at(function, storage_->parameters.shear, saved.step - saved.shear_start);
     add_state(shared, saved);
   });
-  Transfers<Real, Space>::write_populations(exec, *solver_, field, Basis::deviations);
-  solver_->state = saved;
-  // No run gets this far by itself, so a checkpoint's offset keeps its bits.
-  solver_->state.offset = without_laps(saved.offset, solver_->geometry, 0x1p32);
-  solver_->is_resuming = true;
-  solver_->motion = motion;
+  import_populations(exec, *storage_, field, Basis::deviations);
+  storage_->state = saved;
+  // No simulation gets this far by itself, so a checkpoint's offset keeps its bits.
+  storage_->state.offset = without_laps(saved.offset, storage_->geometry, 0x1p32);
+  storage_->is_resuming = true;
+  storage_->motion = motion;
 }
 
 template <class Real, class Space>
 State Fluid<Real, Space>::state() const {
-  return solver_->state;
+  return storage_->state;
 }
 
 template <class Real, class Space>
 double Fluid<Real, Space>::shear_velocity() const {
-  return solver_->motion.velocity;
+  return storage_->motion.velocity;
 }
 
 template <class Real, class Space>
 const Size& Fluid<Real, Space>::size() const& {
-  return solver_->geometry.ranks.size();
+  return storage_->geometry.ranks.size();
 }
 
 template <class Real, class Space>
 Box Fluid<Real, Space>::block() const {
-  const auto own = solver_->geometry.ranks.block();
+  const auto own = storage_->geometry.ranks.block();
   return {own.origin, own.extent};
 }
 
 template <class Real, class Space>
 Index Fluid<Real, Space>::bytes() const {
-  return solver_->bytes();
+  return storage_->bytes();
 }
 
-#define LAMINA_INSTANTIATE(Real, Space) template class Fluid<Real, Space>;
-LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
-#undef LAMINA_INSTANTIATE
+LAMINA_CLASS_OF_REALS(Fluid);
 
 }  // namespace lamina::lb

@@ -1,6 +1,6 @@
-// Sweeps that set the stored state, or copy it out. They act as the last step's sweep did.
-#include "lb/fluid/plane_crossing.hpp"
-#include "lb/storage/storage.hpp"
+#include "lb/fluid/import_export.hpp"
+
+#include "core/instantiate.hpp"
 #include "lb/sweep/interleaved_store.hpp"
 
 namespace lamina::lb::detail {
@@ -14,29 +14,29 @@ struct Conversion {
   Real rest_density;
 
   template <class Space>
-  Conversion(const Solver<Real, Space>& solver, Basis basis)
-      : unit(static_cast<Real>(solver.mass_unit)),
+  Conversion(const FluidStorage<Real, Space>& storage, Basis basis)
+      : unit(static_cast<Real>(storage.mass_unit)),
         inverse_unit(1 / unit),
-        rest_density(basis == Basis::full ? static_cast<Real>(solver.state.density) : 0) {}
+        rest_density(basis == Basis::full ? static_cast<Real>(storage.state.density) : 0) {}
 
   KOKKOS_FORCEINLINE_FUNCTION Real rest(int i) const { return weight<Real>(i) * rest_density; }
 };
 
-template <class Real, class Lattice>
+template <class Real, class Streaming>
 struct ReadPopulations {
-  Lattice lattice;
+  Streaming streaming;
   Field<Real, directions> pdfs;
   Conversion<Real> convert;
 
-  template <class Run>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& run, int y, int z) const {
-    const auto slots = lattice.load(run, lattice.links(run, y, z));
-    Populations<typename Run::Value> f;
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, int y, int z) const {
+    const auto slots = streaming.load(lanes, streaming.slots(lanes, y, z));
+    Populations<typename Lanes::Value> f;
     LAMINA_UNROLL
     for (int i = 0; i < directions; ++i) {
       f[i] = slots[opposite(i)] * convert.inverse_unit + convert.rest(i);
     }
-    pdfs.store(run, y, z, f);
+    pdfs.store(lanes, y, z, f);
   }
 };
 
@@ -45,9 +45,9 @@ struct FromPopulations {
   Field<const Real, directions> pdfs;
   Conversion<Real> convert;
 
-  template <class Run>
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Run& run, int y, int z) const {
-    auto f = pdfs.load(run, y, z);
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Lanes& lanes, int y, int z) const {
+    auto f = pdfs.load(lanes, y, z);
     LAMINA_UNROLL
     for (int i = 0; i < directions; ++i) f[i] = (f[i] - convert.rest(i)) * convert.unit;
     return f;
@@ -61,10 +61,10 @@ struct FromEquilibrium {
   Conversion<Real> convert;
   PlaneCrossing<Real> plane;
 
-  template <class Run>
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Run& run, int y, int z) const {
-    const Moments<typename Run::Value> m{
-        {}, density.load(run, y, z)[0] * convert.unit, {}, velocity.load(run, y, z)};
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Lanes& lanes, int y, int z) const {
+    const Moments<typename Lanes::Value> m{
+        {}, density.load(lanes, y, z)[0] * convert.unit, {}, velocity.load(lanes, y, z)};
     auto f = equilibrium(m.density, m.velocity, convert.rest_density * convert.unit);
     plane.shift(f, m, y);
     return f;
@@ -107,45 +107,47 @@ struct FromSteadyShear {
     return f;
   }
 
-  template <class Run>
-  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Run& /*run*/, int y, int /*z*/) const {
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Lanes& /*lanes*/, int y, int /*z*/) const {
     const Populations<Real> node = row(y);
-    Populations<typename Run::Value> f;
+    Populations<typename Lanes::Value> f;
     LAMINA_UNROLL
-    for (int i = 0; i < directions; ++i) f[i] = broadcast<typename Run::Value>(node[i]);
+    for (int i = 0; i < directions; ++i) f[i] = broadcast<typename Lanes::Value>(node[i]);
     return f;
   }
 };
 
-template <class Lattice, class Source>
+template <class Streaming, class Source>
 struct WritePopulations {
-  Lattice lattice;
+  Streaming streaming;
   Source source;
 
-  template <class Run>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& run, int y, int z) const {
-    lattice.push(run, lattice.links(run, y, z), source(run, y, z));
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, int y, int z) const {
+    streaming.push(lanes, streaming.slots(lanes, y, z), source(lanes, y, z));
   }
 };
 
 template <class Real, class Space, class Body>
-void sweep_block(const std::string& label, const Space& exec, const Solver<Real, Space>& solver,
-                 const Kokkos::Array<Index, 3>& stride, const Body& body) {
-  using Run = RunOf<Real, Space>;
-  const Point& size = solver.geometry.extent;
-  sweep<Run>(label, exec, size, whole<Run>(size), Walk(solver.geometry, stride).order, body);
+void sweep_block(const std::string& label, const Space& exec,
+                 const FluidStorage<Real, Space>& storage, const Kokkos::Array<Index, 3>& stride,
+                 const Body& body) {
+  using Lanes = LanesOf<Real, Space>;
+  const Point& size = storage.geometry.extent;
+  sweep<Lanes>(label, exec, size, whole<Lanes>(size), FieldOrder(storage.geometry, stride).order,
+               body);
 }
 
 template <class Real, class Space, class Source>
-void write(const std::string& label, const Space& exec, const Solver<Real, Space>& solver,
+void write(const std::string& label, const Space& exec, const FluidStorage<Real, Space>& storage,
            const Kokkos::Array<Index, 3>& stride, const Source& source) {
-  solver.with_storage([&]<class Stored>(Stored /*stored*/) {
-    auto lattice = solver
-                       .template medium<Stored>(Solver<Real, Space>::Turn::last,
-                                                Walk(solver.geometry, stride).axis)
-                       .lattice;
-    sweep_block(label, exec, solver, stride,
-                WritePopulations<decltype(lattice), Source>{lattice, source});
+  storage.with_stored_type([&]<class Stored>(Stored /*stored*/) {
+    auto streaming = storage
+                         .template access<Stored>(FluidStorage<Real, Space>::Pass::last,
+                                                  FieldOrder(storage.geometry, stride).axis)
+                         .streaming;
+    sweep_block(label, exec, storage, stride,
+                WritePopulations<decltype(streaming), Source>{streaming, source});
   });
 }
 
@@ -157,71 +159,74 @@ struct WriteForce {
   Index pitch;
   Index rows;
 
-  template <class Run>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Run& run, int y, int z) const {
-    const auto values = force.load(run, y, z);
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, int y, int z) const {
+    const auto values = force.load(lanes, y, z);
     LAMINA_UNROLL
     for (int a = 0; a < 3; ++a)
-      run.store(field[a] + offset(run.x, y, z, pitch, rows), values[a] * unit);
+      lanes.store(field[a] + offset(lanes.x, y, z, pitch, rows), values[a] * unit);
   }
 };
 
 }  // namespace
 
 template <class Real, class Space>
-void Transfers<Real, Space>::read_populations(const Space& exec, const Target& solver,
-                                              const Field<Real, directions>& pdfs, Basis basis) {
-  solver.with_storage([&]<class Stored>(Stored /*stored*/) {
-    const Walk walk(solver.geometry, pdfs.stride);
-    auto lattice = solver.template medium<Stored>(Target::Turn::last, walk.axis).lattice;
-    sweep_into<Real>("lamina::lb::read_populations", exec, solver.geometry.extent, walk.order,
+void export_populations(const Space& exec, const FluidStorage<Real, Space>& storage,
+                        const Field<Real, directions>& pdfs, Basis basis) {
+  storage.with_stored_type([&]<class Stored>(Stored /*stored*/) {
+    const FieldOrder suited(storage.geometry, pdfs.stride);
+    auto streaming =
+        storage.template access<Stored>(FluidStorage<Real, Space>::Pass::last, suited.axis)
+            .streaming;
+    sweep_into<Real>("lamina::lb::read_populations", exec, storage.geometry.extent, suited.order,
                      pdfs.is_interleaved,
-                     ReadPopulations<Real, decltype(lattice)>{lattice, pdfs, {solver, basis}});
+                     ReadPopulations<Real, decltype(streaming)>{streaming, pdfs, {storage, basis}});
   });
 }
 
 template <class Real, class Space>
-void Transfers<Real, Space>::write_populations(const Space& exec, const Target& solver,
-                                               const Field<const Real, directions>& pdfs,
-                                               Basis basis) {
-  write("lamina::lb::write_populations", exec, solver, pdfs.stride,
-        FromPopulations<Real>{pdfs, {solver, basis}});
+void import_populations(const Space& exec, const FluidStorage<Real, Space>& storage,
+                        const Field<const Real, directions>& pdfs, Basis basis) {
+  write("lamina::lb::write_populations", exec, storage, pdfs.stride,
+        FromPopulations<Real>{pdfs, {storage, basis}});
 }
 
 template <class Real, class Space>
-void Transfers<Real, Space>::write_force(const Space& exec, const Target& solver,
-                                         const Field<const Real, 3>& force) {
-  sweep_block("lamina::lb::write_force", exec, solver, force.stride,
-              WriteForce<Real>{solver.forcing().field, force, static_cast<Real>(solver.mass_unit),
-                               solver.geometry.pitch, solver.geometry.extent[1]});
+void import_force(const Space& exec, const FluidStorage<Real, Space>& storage,
+                  const Field<const Real, 3>& force) {
+  sweep_block("lamina::lb::write_force", exec, storage, force.stride,
+              WriteForce<Real>{storage.forcing().field, force, static_cast<Real>(storage.mass_unit),
+                               storage.geometry.pitch, storage.geometry.extent[1]});
 }
 
 template <class Real, class Space>
-void Transfers<Real, Space>::write_equilibrium(const Space& exec, const Target& solver,
-                                               const Hydrodynamics<const Real>& fields) {
-  write("lamina::lb::write_equilibrium", exec, solver, fields.velocity.stride,
+void import_equilibrium(const Space& exec, const FluidStorage<Real, Space>& storage,
+                        const Hydrodynamics<const Real>& fields) {
+  write("lamina::lb::write_equilibrium", exec, storage, fields.velocity.stride,
         FromEquilibrium<Real>{fields.density,
                               fields.velocity,
-                              {solver, Basis::full},
-                              {solver.geometry, solver.motion.velocity}});
+                              {storage, Basis::full},
+                              storage.plane_crossing(storage.motion.velocity)});
 }
 
 template <class Real, class Space>
-void Transfers<Real, Space>::write_steady_shear(const Space& exec, const Target& solver) {
-  if (solver.is_empty()) return;
-  const Geometry& geometry = solver.geometry;
+void set_steady_shear(const Space& exec, const FluidStorage<Real, Space>& storage) {
+  if (storage.is_empty()) return;
+  const Geometry& geometry = storage.geometry;
   const auto rows = static_cast<double>(geometry.size[1]);
-  FromSteadyShear<Real> source{solver.rate,
-                               static_cast<Real>(solver.mass_unit * solver.state.density),
+  FromSteadyShear<Real> source{storage.rate,
+                               static_cast<Real>(storage.mass_unit * storage.state.density),
                                {},
                                static_cast<double>(geometry.block.origin[1]) + (1 - rows) / 2,
-                               {geometry, solver.motion.velocity}};
-  source.slope[geometry.flow] = static_cast<Real>(solver.motion.velocity / rows);
-  write("lamina::lb::write_steady_shear", exec, solver, {}, source);
+                               storage.plane_crossing(storage.motion.velocity)};
+  source.slope[geometry.flow] = static_cast<Real>(storage.motion.velocity / rows);
+  write("lamina::lb::write_steady_shear", exec, storage, {}, source);
 }
 
-#define LAMINA_INSTANTIATE(Real, Space) template struct Transfers<Real, Space>;
-LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
-#undef LAMINA_INSTANTIATE
+LAMINA_FUNCTION_OF_REALS(export_populations);
+LAMINA_FUNCTION_OF_REALS(import_populations);
+LAMINA_FUNCTION_OF_REALS(import_force);
+LAMINA_FUNCTION_OF_REALS(import_equilibrium);
+LAMINA_FUNCTION_OF_REALS(set_steady_shear);
 
 }  // namespace lamina::lb::detail

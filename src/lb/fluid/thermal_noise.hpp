@@ -8,32 +8,21 @@
 #include <lamina/lb/noise.hpp>
 
 #include "core/random.hpp"
+#include "lb/fluid/parts.hpp"
 #include "lb/storage/storage.hpp"
 
 namespace lamina::lb::detail {
 
-/// For a fluid with kT = 0.
-struct NoNoise {
-  static constexpr bool is_thermal = false;
-
-  template <class... Arguments>
-  KOKKOS_FORCEINLINE_FUNCTION void add_resampling_noise(const Arguments&... /*unused*/) const {}
-  template <class... Arguments>
-  KOKKOS_FORCEINLINE_FUNCTION void add_kicks(const Arguments&... /*unused*/) const {}
-};
-
 template <class Real>
-class ThermalNoise {
+class ThermalNoise : public StepPart {
  public:
-  static constexpr bool is_thermal = true;
-
   template <class Space>
-  explicit ThermalNoise(const Solver<Real, Space>& solver)
-      : is_on_(solver.parameters.kT > 0),
-        seed_(solver.state.seed),
-        step_(solver.state.step),
-        flow_(solver.geometry.flow) {
-    const Geometry& geometry = solver.geometry;
+  explicit ThermalNoise(const FluidStorage<Real, Space>& storage)
+      : is_on_(storage.parameters.kT > 0),
+        seed_(storage.state.seed),
+        step_(storage.state.step),
+        flow_(storage.geometry.flow) {
+    const Geometry& geometry = storage.geometry;
     stride_ = {1, geometry.size[0], geometry.size[0] * geometry.size[1]};
     for (int a = 0; a < 3; ++a) first_node_ += geometry.block.origin[a] * stride_[a];
     flow_start_ = geometry.block.origin[flow_];
@@ -41,13 +30,13 @@ class ThermalNoise {
 
     const double deviation = std::sqrt((0x1p32 - 1) / 12);  // of a uniform number of 16 bits
     for (int k = 0; k < noisy_modes; ++k) {
-      kick_amplitude_[k] = static_cast<Real>(solver.noise_amplitude[k] / deviation);
+      kick_amplitude_[k] = static_cast<Real>(storage.noise_amplitude[k] / deviation);
     }
-    const double fraction = solver.state.offset - std::floor(solver.state.offset);
+    const double fraction = storage.state.offset - std::floor(storage.state.offset);
     const double variance =
-        3 * solver.parameters.kT * solver.state.density * fraction * (1 - fraction);
+        3 * storage.parameters.kT * storage.state.density * fraction * (1 - fraction);
     const auto amplitude = [&](int i) {
-      return static_cast<Real>(solver.mass_unit * std::sqrt(variance * weight<double>(i)) /
+      return static_cast<Real>(storage.mass_unit * std::sqrt(variance * weight<double>(i)) /
                                deviation);
     };
     straight_amplitude_ = amplitude(1);
@@ -57,18 +46,19 @@ class ThermalNoise {
 
   /// Resampling diffuses what comes through the shear plane along the flow, and so needs a noise of
   /// its own: a random flux between neighbours, which conserves mass and momentum.
-  template <class Run, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add_resampling_noise(const Run& run, int y, int z,
-                                                        Populations<Value>& f) const {
+  template <class Lanes, class Nodes>
+  KOKKOS_FORCEINLINE_FUNCTION void after_streaming(const Lanes& lanes, Nodes& nodes) const {
+    const int y = nodes.slots.y;
+    const int z = nodes.slots.z;
     LAMINA_UNROLL
     for (int side = 0; side < 2; ++side) {
       if (y != resampled_row_[side]) continue;
-      const Index first = node(run.x, y, z);
+      const Index first = node(lanes.x, y, z);
       const Index flow_stride = flow_ == 0 ? stride_[0] : stride_[2];
       const auto here =
-          draw<Run, crossing>(kick_draws + side, [&](int lane) { return first + lane; });
-      const auto behind = draw<Run, crossing>(kick_draws + side, [&](int lane) {
-        const bool wraps = flow_start_ + (flow_ == 0 ? run.x + lane : z) == 0;
+          draw<Lanes, crossing>(kick_draws + side, [&](int lane) { return first + lane; });
+      const auto behind = draw<Lanes, crossing>(kick_draws + side, [&](int lane) {
+        const bool wraps = flow_start_ + (flow_ == 0 ? lanes.x + lane : z) == 0;
         return first + lane + (wraps ? flow_period_ - 1 : -1) * flow_stride;
       });
       int k = 0;
@@ -76,36 +66,27 @@ class ThermalNoise {
       for (int i = 0; i < directions; ++i) {
         if (!enters(i, 1, side)) continue;
         const bool is_straight = lattice_velocity(i, 0) == 0 && lattice_velocity(i, 2) == 0;
-        f[i] += (is_straight ? straight_amplitude_ : diagonal_amplitude_) * (here[k] - behind[k]);
+        nodes.f[i] +=
+            (is_straight ? straight_amplitude_ : diagonal_amplitude_) * (here[k] - behind[k]);
         ++k;
       }
     }
   }
 
-  /// The noise of the collision.
-  template <class Run, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add_kicks(const Run& run, int y, int z, const Value& density,
-                                             Populations<Value>& f) const {
-    const Index first = node(run.x, y, z);
-    NoisyModes<Value> kicks = draw<Run, noisy_modes>(0, [&](int lane) { return first + lane; });
-    LAMINA_UNROLL
-    for (int k = 0; k < noisy_modes; ++k) kicks[k] = kick_amplitude_[k] * kicks[k];
-    Value root = density;
-    for (int lane = 0; lane < Run::width; ++lane) {
-      set_lane(root, lane, Kokkos::sqrt(get_lane(density, lane)));
-    }
-    add_noise<Real>(f, root, kicks);
+  template <class Lanes, class Nodes>
+  KOKKOS_FORCEINLINE_FUNCTION void after_collision(const Lanes& lanes, Nodes& nodes) const {
+    add_kicks(lanes, nodes.slots.y, nodes.slots.z, nodes.moments.density, nodes.f);
   }
 
   /// The momentum that crosses a link is the mean of the stress before and after the collision, so
   /// half of the coming kicks belongs to it. It adds nothing if kT = 0.
-  template <class Run, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add_random_stress(const Run& run, int y, int z,
+  template <class Lanes, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add_random_stress(const Lanes& lanes, int y, int z,
                                                      const Value& density,
                                                      Tensor<Value>& stress) const {
     if (!is_on_) return;
     Populations<Value> kicks{};
-    add_kicks(run, y, z, density, kicks);
+    add_kicks(lanes, y, z, density, kicks);
     LAMINA_UNROLL
     for (int entry = 0; entry < 9; ++entry) {
       auto flux = empty_sum<Value>();
@@ -122,16 +103,31 @@ class ThermalNoise {
   static constexpr int numbers_per_draw = 8;
   static constexpr int kick_draws = ceil_div(noisy_modes, numbers_per_draw);
 
+  /// The noise of the collision.
+  template <class Lanes, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add_kicks(const Lanes& lanes, int y, int z, const Value& density,
+                                             Populations<Value>& f) const {
+    const Index first = node(lanes.x, y, z);
+    NoisyModes<Value> kicks = draw<Lanes, noisy_modes>(0, [&](int lane) { return first + lane; });
+    LAMINA_UNROLL
+    for (int k = 0; k < noisy_modes; ++k) kicks[k] = kick_amplitude_[k] * kicks[k];
+    Value root = density;
+    for (int lane = 0; lane < Lanes::width; ++lane) {
+      set_lane(root, lane, Kokkos::sqrt(get_lane(density, lane)));
+    }
+    add_noise<Real>(f, root, kicks);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION Index node(int x, int y, int z) const {
     return first_node_ + x + y * stride_[1] + z * stride_[2];
   }
 
   /// Uniform numbers of 16 bits and mean 0, for the node that node_of(lane) gives each lane.
-  template <class Run, int Count, class NodeOf>
+  template <class Lanes, int Count, class NodeOf>
   KOKKOS_FORCEINLINE_FUNCTION auto draw(int first_draw, const NodeOf& node_of) const {
     constexpr int draws = (Count + numbers_per_draw - 1) / numbers_per_draw;
-    std::uint32_t words[4 * draws][Run::width];
-    for (int lane = 0; lane < Run::width; ++lane) {
+    std::uint32_t words[4 * draws][Lanes::width];
+    for (int lane = 0; lane < Lanes::width; ++lane) {
       LAMINA_UNROLL
       for (int d = 0; d < draws; ++d) {
         const auto bits = random_bits(seed_, step_, node_of(lane), first_draw + d);
@@ -139,10 +135,10 @@ class ThermalNoise {
         for (int k = 0; k < 4; ++k) words[4 * d + k][lane] = bits[k];
       }
     }
-    Kokkos::Array<typename Run::Value, Count> numbers{};
+    Kokkos::Array<typename Lanes::Value, Count> numbers{};
     LAMINA_UNROLL
     for (int k = 0; k < Count; ++k) {
-      for (int lane = 0; lane < Run::width; ++lane) {
+      for (int lane = 0; lane < Lanes::width; ++lane) {
         const auto number = static_cast<int>(words[k / 2][lane] >> (k % 2 * 16) & 0xFFFFU);
         set_lane(numbers[k], lane, static_cast<Real>(number));
       }

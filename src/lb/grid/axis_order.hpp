@@ -12,12 +12,12 @@
 namespace lamina::lb::detail {
 
 /// A relabelling of the axes. The kernels know one orientation, with the gradient along y.
-struct Frame {
-  /// The caller's axis behind each of the frame's.
+struct AxisOrder {
+  /// The caller's axis behind each of this order's.
   std::array<int, 3> axis;
 
   /// `along` becomes x and `gradient` y.
-  static Frame of(Axis along, Axis gradient) {
+  static AxisOrder of(Axis along, Axis gradient) {
     const int x = static_cast<int>(along);
     const int y = static_cast<int>(gradient);
     return {{x, y, 3 - x - y}};
@@ -25,16 +25,16 @@ struct Frame {
 
   /// The axes of a field by rising stride; those of extent 1, whose stride says nothing, go last.
   template <class T, int Rank>
-  static Frame in_memory_order(const Strided<T, Rank>& field) {
-    Frame frame{{0, 1, 2}};
-    std::sort(frame.axis.begin(), frame.axis.end(), [&](int a, int b) {
+  static AxisOrder in_memory_order(const Strided<T, Rank>& field) {
+    AxisOrder order{{0, 1, 2}};
+    std::sort(order.axis.begin(), order.axis.end(), [&](int a, int b) {
       return std::array<Index, 3>{field.extent[a] <= 1, field.stride[a], a} <
              std::array<Index, 3>{field.extent[b] <= 1, field.stride[b], b};
     });
-    return frame;
+    return order;
   }
 
-  /// The frame's name for one of the caller's axes.
+  /// This order's name for one of the caller's axes.
   int of_caller(Axis caller) const {
     return static_cast<int>(std::find(axis.begin(), axis.end(), static_cast<int>(caller)) -
                             axis.begin());
@@ -55,7 +55,7 @@ struct Frame {
     return result;
   }
 
-  /// The caller's number for the frame's direction i.
+  /// The caller's number for this order's direction i.
   int direction(int i) const {
     const auto is_same = [&](int j) {
       return lattice_velocity(j, axis[0]) == lattice_velocity(i, 0) &&

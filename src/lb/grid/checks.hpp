@@ -12,10 +12,6 @@
 
 #include "core/checks/arrays.hpp"
 
-/// For LAMINA_FOR_EACH_SPACE: expands the LAMINA_INSTANTIATE(Real, Space) of a source file.
-#define LAMINA_LB_FOR_EACH_REAL(Space) \
-  LAMINA_INSTANTIATE(float, Space) LAMINA_INSTANTIATE(double, Space)
-
 namespace lamina::lb::detail {
 
 inline void check_finite(std::string_view function, std::string_view argument, double value) {

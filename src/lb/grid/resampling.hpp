@@ -7,8 +7,6 @@
 
 namespace lamina::lb::detail {
 
-inline Index modulo(Index value, Index period) { return (value % period + period) % period; }
-
 /// The image across the shear plane at column x is a blend of columns x + shift and x + shift + 1.
 template <class Real>
 struct Resampling {
@@ -31,8 +29,8 @@ Resampling<Real> resampling(double offset, Index period, int side) {
   // Subtracting twice makes the weights sum to exactly 1, which conserves mass.
   const Real stay = 1 - static_cast<Real>(offset - whole);
   const Real move = 1 - stay;
-  if (side == 0) return {modulo(shift, period), stay, move};
-  return {modulo(-shift - 1, period), move, stay};
+  if (side == 0) return {lamina::detail::modulo(shift, period), stay, move};
+  return {lamina::detail::modulo(-shift - 1, period), move, stay};
 }
 
 }  // namespace lamina::lb::detail

@@ -6,21 +6,22 @@ namespace lamina::lb::detail {
 namespace {
 
 /// The choice depends on the grid alone, so it is the same for every backend and split.
-Frame choose_frame(const Size& size, Axis flow, Axis gradient) {
+AxisOrder choose_axes(const Size& size, Axis flow, Axis gradient) {
   constexpr Index short_row = 32;
-  const Frame frame = Frame::of(flow, gradient);
-  const auto extent = frame.inward<Size>(size);
+  const AxisOrder axes = AxisOrder::of(flow, gradient);
+  const auto extent = axes.inward<Size>(size);
   const bool is_thin = extent[0] < short_row && extent[2] / 2 >= extent[0];
-  return is_thin ? Frame::of(static_cast<Axis>(frame.axis[2]), gradient) : frame;
+  return is_thin ? AxisOrder::of(static_cast<Axis>(axes.axis[2]), gradient) : axes;
 }
 
-Decomposition<3> decompose(std::string_view function, const Size& size, const Frame& frame,
+Decomposition<3> decompose(std::string_view function, const Size& size, const AxisOrder& axes,
                            Distribution distribution) {
   Decomposition<3> as_asked(function, size, distribution);
   if (!distribution.grid.empty() || distribution.communicator.size() == 1) return as_asked;
-  // Choosing in the kernels' frame breaks ties in favour of faces that are contiguous in memory.
-  const Decomposition<3> in_frame(function, frame.inward<Size>(size), distribution.communicator);
-  const auto grid = frame.outward(in_frame.grid());
+  // Choosing in the kernels' axes breaks ties in favour of faces that are contiguous in memory.
+  const Decomposition<3> in_kernel_axes(function, axes.inward<Size>(size),
+                                        distribution.communicator);
+  const auto grid = axes.outward(in_kernel_axes.grid());
   distribution.grid.assign(grid.begin(), grid.end());
   return {function, size, distribution};
 }
@@ -29,10 +30,10 @@ Decomposition<3> decompose(std::string_view function, const Size& size, const Fr
 
 Geometry::Geometry(std::string_view function, const Size& caller_size, Axis flow_axis,
                    Axis gradient_axis, const Distribution& distribution, int row_multiple)
-    : frame(choose_frame(caller_size, flow_axis, gradient_axis)),
-      ranks(decompose(function, caller_size, frame, distribution)),
-      size(frame.inward<Size>(caller_size)),
-      flow(frame.of_caller(flow_axis)),
+    : axes(choose_axes(caller_size, flow_axis, gradient_axis)),
+      ranks(decompose(function, caller_size, axes, distribution)),
+      size(axes.inward<Size>(caller_size)),
+      flow(axes.of_caller(flow_axis)),
       block(block_of(ranks.communicator().rank())) {
   const Size largest = block_of(0).extent;
   constexpr Index max_extent = max_nodes / 4;
@@ -49,8 +50,8 @@ Geometry::Geometry(std::string_view function, const Size& caller_size, Axis flow
 }
 
 Box Geometry::block_of(int rank) const {
-  const auto found = ranks.block_at(ranks.place_of(rank));
-  return {frame.inward<Size>(found.origin), frame.inward<Size>(found.extent)};
+  const auto found = ranks.block_at(ranks.position_of(rank));
+  return {axes.inward<Size>(found.origin), axes.inward<Size>(found.extent)};
 }
 
 }  // namespace lamina::lb::detail

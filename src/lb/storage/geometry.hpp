@@ -10,16 +10,16 @@
 
 namespace lamina::lb::detail {
 
-/// The grid, this rank's block and its memory layout, in the kernels' frame: the gradient lies
-/// along y, and rows run along the flow unless they would be much longer along the third axis.
+/// The grid, this rank's block and its memory layout, in the kernels' axes: the gradient lies
+/// along y, and rows lie along the flow unless they would be much longer along the third axis.
 struct Geometry {
   /// Rows are padded to a multiple of `row_multiple` nodes.
   Geometry(std::string_view function, const Size& caller_size, Axis flow_axis, Axis gradient_axis,
            const Distribution& distribution, int row_multiple);
 
   Box block_of(int rank) const;
-  bool is_exchanged(int axis) const { return ranks.is_exchanged(frame.axis[axis]); }
-  bool has_exchange() const { return is_exchanged(0) || is_exchanged(1) || is_exchanged(2); }
+  bool is_exchanged(int axis) const { return ranks.is_exchanged(axes.axis[axis]); }
+  bool has_exchange() const { return ranks.has_exchange(); }
   /// Whether the lower (0) or upper (1) y face of a block is the shear plane.
   bool is_at_plane(const Box& box, int side) const {
     return side == 0 ? box.origin[1] == 0 : box.origin[1] + box.extent[1] == size[1];
@@ -28,6 +28,11 @@ struct Geometry {
   Kokkos::Array<int, 2> plane_rows() const {
     return {is_at_plane(block, 0) ? 0 : -1, is_at_plane(block, 1) ? extent[1] - 1 : -1};
   }
+  /// The face buffers follow each other in one array.
+  Index face_offset(int axis) const {
+    return axis == 0 ? 0 : face_offset(axis - 1) + face[axis - 1].size();
+  }
+
   /// Slots in the array of one population.
   Index slots() const { return Index{pitch} * extent[1] * extent[2]; }
 
@@ -39,7 +44,7 @@ struct Geometry {
     return axis == 2 && is_row_short ? Index{pitch} * extent[1] : prefetch_bytes / element_bytes;
   }
 
-  Frame frame;
+  AxisOrder axes;
   /// In the caller's axes.
   Decomposition<3> ranks;
   Size size;

@@ -1,4 +1,5 @@
 #include "lb/storage/halo.hpp"
+#include "core/instantiate.hpp"
 
 #include <cmath>
 #include <cstdint>
@@ -13,31 +14,21 @@ constexpr Index max_patches = 30 * 6 * 6;
 
 template <class Element, bool Packs, int ItemLength>
 struct CopyPatches {
-  const Copy* copies;
-  int count;
   std::byte* message;
   std::byte* faces;
   /// Unused by an unpacking launch.
-  Kokkos::Array<std::byte*, directions> homes;
+  Kokkos::Array<std::byte*, directions> arrays;
 
-  KOKKOS_FUNCTION void operator()(Index item) const {
-    int found = 0;
-    for (int end = count; end - found > 1;) {
-      const int middle = (found + end) / 2;
-      (copies[middle].first_item <= item ? found : end) = middle;
-    }
-    const Copy& copy = copies[found];
-    const Patch& patch = copy.patch;
-    const auto number = static_cast<std::uint32_t>(item - copy.first_item);
-    const auto row = static_cast<int>(number / copy.items_per_row);
-    const auto column = static_cast<int>(number % copy.items_per_row) * ItemLength;
-    const auto first = [&](std::byte* base, const Placement& place) {
-      return reinterpret_cast<Element*>(base) + place.offset + column * place.stride[0] +
-             row * place.stride[1];
+  KOKKOS_FUNCTION void operator()(const PatchCopy& patch, std::uint32_t item) const {
+    const auto row = static_cast<int>(item / patch.items_per_row);
+    const auto column = static_cast<int>(item % patch.items_per_row) * ItemLength;
+    const auto first = [&](std::byte* base, const Rectangle& part) {
+      return reinterpret_cast<Element*>(base) + part.offset + column * part.stride[0] +
+             row * part.stride[1];
     };
     std::byte* local = faces;
     LAMINA_UNROLL
-    for (int i = 0; i < directions; ++i) local = Packs && i == patch.direction ? homes[i] : local;
+    for (int i = 0; i < directions; ++i) local = Packs && i == patch.direction ? arrays[i] : local;
 
     Element* __restrict__ packed = first(patch.is_direct ? faces : message, patch.message);
     Element* __restrict__ unpacked = first(local, patch.local);
@@ -45,7 +36,11 @@ struct CopyPatches {
     const Index unpacked_stride = patch.local.stride[0];
     const int length = Kokkos::min(ItemLength, patch.extent[0] - column);
     const auto move = [&](Index in_message, Index in_block) {
-      Packs ? packed[in_message] = unpacked[in_block] : unpacked[in_block] = packed[in_message];
+      if (Packs) {
+        packed[in_message] = unpacked[in_block];
+      } else {
+        unpacked[in_block] = packed[in_message];
+      }
     };
     if (ItemLength > 1 && packed_stride == 1 && unpacked_stride == 1) {
       for (int k = 0; k < length; ++k) move(k, k);
@@ -55,10 +50,23 @@ struct CopyPatches {
   }
 };
 
+/// Cuts the rows into work items. A single column counts as a row.
+std::vector<PatchCopy> in_items(std::vector<PatchCopy> patches, int item_length) {
+  for (PatchCopy& patch : patches) {
+    if (patch.extent[0] == 1) {
+      std::swap(patch.extent[0], patch.extent[1]);
+      std::swap(patch.message.stride[0], patch.message.stride[1]);
+      std::swap(patch.local.stride[0], patch.local.stride[1]);
+    }
+    patch.items_per_row = ceil_div(patch.extent[0], item_length);
+  }
+  return patches;
+}
+
 /// Besides its faces, a block sends one more line for each block that resamples from it.
 Index send_capacity(const Geometry& geometry) {
-  const int along_flow = geometry.ranks.grid()[geometry.frame.axis[geometry.flow]];
-  return face_offset(geometry, 3) +
+  const int along_flow = geometry.ranks.grid()[geometry.axes.axis[geometry.flow]];
+  return geometry.face_offset(3) +
          Index{2} * crossing * along_flow * geometry.extent[2 - geometry.flow];
 }
 
@@ -69,36 +77,17 @@ Halo<Space>::Halo(const Space& exec, const Geometry& geometry, std::byte* faces,
     : faces_(faces),
       element_bytes_(element_bytes),
       exchange_("lamina::lb::exchange", exec, geometry.ranks.communicator(),
-                send_capacity(geometry) * element_bytes, face_offset(geometry, 3) * element_bytes),
-      pack_{allocate<Copy>("lamina::lb::pack", exec, max_patches), {}},
-      unpack_{allocate<Copy>("lamina::lb::unpack", exec, max_patches), {}} {}
-
-template <class Space>
-void Halo<Space>::CopyList::assign(const Space& exec, const std::vector<Patch>& patches) {
-  host.clear();
-  items = 0;
-  for (Patch patch : patches) {
-    if (patch.extent[0] == 1) {
-      std::swap(patch.extent[0], patch.extent[1]);
-      std::swap(patch.message.stride[0], patch.message.stride[1]);
-      std::swap(patch.local.stride[0], patch.local.stride[1]);
-    }
-    host.push_back({patch, items, ceil_div(patch.extent[0], Backend<Space>::lb_copy_length)});
-    items += Index{host.back().items_per_row} * patch.extent[1];
-  }
-  Kokkos::deep_copy(exec,
-                    Kokkos::subview(device, std::pair<std::size_t, std::size_t>(0, host.size())),
-                    Kokkos::View<Copy*, Kokkos::HostSpace>(host.data(), host.size()));
-}
+                send_capacity(geometry) * element_bytes, geometry.face_offset(3) * element_bytes),
+      pack_("lamina::lb::pack", exec, max_patches),
+      unpack_("lamina::lb::unpack", exec, max_patches) {}
 
 template <class Space>
 template <bool Packs>
 void Halo<Space>::copy(const Space& exec, const CopyList& list, std::byte* message,
-                       const Homes& homes) const {
+                       const PopulationArrays& arrays) const {
   const auto launch = [&](auto element) {
-    for_each(Packs ? "lamina::lb::pack" : "lamina::lb::unpack", exec, list.items,
-             CopyPatches<decltype(element), Packs, Backend<Space>::lb_copy_length>{
-                 list.device.data(), static_cast<int>(list.host.size()), message, faces_, homes});
+    list.launch(exec, CopyPatches<decltype(element), Packs, Tuning<Space>::copy_length>{
+                          message, faces_, arrays});
   };
   if (element_bytes_ == sizeof(Half)) return launch(Half{});
   if (element_bytes_ == sizeof(float)) return launch(float{});
@@ -106,17 +95,17 @@ void Halo<Space>::copy(const Space& exec, const CopyList& list, std::byte* messa
 }
 
 template <class Space>
-void Halo<Space>::start(const Space& exec, const Geometry& geometry, const Homes& homes,
+void Halo<Space>::start(const Space& exec, const Geometry& geometry, const PopulationArrays& arrays,
                         double offset) {
   if (planned_offset_ != std::floor(offset)) {
-    routes_ = plan_routes(geometry, offset, element_bytes_);
-    exec.fence("lamina::lb::reroute");  // the last lists may still be on their way to the device
-    pack_.assign(exec, routes_.send.patches);
-    unpack_.assign(exec, routes_.receive.patches);
+    routes_ = plan_halo(geometry, offset, element_bytes_);
+    exec.fence("lamina::lb::reroute");
+    pack_.assign(exec, in_items(routes_.packed, Tuning<Space>::copy_length));
+    unpack_.assign(exec, in_items(routes_.unpacked, Tuning<Space>::copy_length));
     planned_offset_ = std::floor(offset);
   }
-  copy<true>(exec, pack_, exchange_.template send_buffer<std::byte>(), homes);
-  exchange_.start(exec, routes_.send.transfers, routes_.receive.transfers);
+  copy<true>(exec, pack_, exchange_.template send_buffer<std::byte>(), arrays);
+  exchange_.start(exec, routes_.sends, routes_.receives);
 }
 
 template <class Space>
@@ -127,11 +116,9 @@ void Halo<Space>::finish(const Space& exec) {
 
 template <class Space>
 Index Halo<Space>::bytes() const {
-  return exchange_.bytes() + 2 * max_patches * static_cast<Index>(sizeof(Copy));
+  return exchange_.bytes() + pack_.bytes() + unpack_.bytes();
 }
 
-#define LAMINA_INSTANTIATE(Space) template class Halo<Space>;
-LAMINA_FOR_EACH_SPACE(LAMINA_INSTANTIATE)
-#undef LAMINA_INSTANTIATE
+LAMINA_CLASS(Halo);
 
 }  // namespace lamina::lb::detail

@@ -1,164 +1,135 @@
 #include "lb/storage/halo_routes.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-
-#include "lb/grid/split_range.hpp"
+#include <array>
 
 namespace lamina::lb::detail {
+
 namespace {
 
-/// A rectangle of one population that one rank needs from another.
-struct Piece {
-  int sender;
+/// One population that enters a block through one face.
+struct Inflow {
+  int normal;
+  int side;
   int direction;
-  /// Crosses a shear plane that the block holds both sides of, and stays on its rank.
-  bool is_direct;
-  /// The two axes that it spans.
-  std::array<int, 2> axes;
-  /// In the sender's block.
-  Box source;
-  /// In the receiver's face buffers.
-  Placement destination;
+  /// The two axes that the face spans.
+  std::array<int, 2> span;
+  /// In this rank's face buffers.
+  Rectangle destination;
 };
 
-/// Cuts what enters `block` in direction i through one face into pieces of one sender each.
-void add_pieces(std::vector<Piece>& pieces, const Geometry& geometry, int receiver, int normal,
-                int side, int i, Placement destination, double offset) {
-  const std::array<int, 2> axes{normal == 0 ? 1 : 0, normal == 2 ? 1 : 2};
-  const Box block = geometry.block_of(receiver);
-  Box wanted = block;
-  if (side == 1) wanted.origin[normal] += block.extent[normal] - 1;
-  wanted.extent[normal] = 1;
-  for (int a = 0; a < 3; ++a) wanted.origin[a] -= lattice_velocity(i, a);
-  if (normal == 1) {
-    for (int d = 0; d < 2; ++d) {
-      destination.offset += (window_margin - lattice_velocity(i, axes[d])) * destination.stride[d];
-    }
-    if (geometry.is_at_plane(block, side)) {
-      const int flow = geometry.flow;
-      wanted.origin[flow] += resampling<double>(offset, geometry.size[flow], side).shift;
-      ++wanted.extent[flow];
-    }
-  }
-
-  const auto along = [&](int a) {
-    return stretches(geometry.ranks, geometry.frame.axis[a], wanted.origin[a], wanted.extent[a]);
-  };
-  const Stretch layer = along(normal).front();
-  const std::vector<Stretch> columns = along(axes[0]);
-  for (const Stretch& rows : along(axes[1])) {
-    for (const Stretch& column : columns) {
-      Piece piece{0, i, false, axes, {}, destination};
-      Decomposition<3>::Place place{};
-      for (const auto& [a, stretch] :
-           {std::pair{normal, layer}, std::pair{axes[0], column}, std::pair{axes[1], rows}}) {
-        place[a] = stretch.place;
-        piece.source.origin[a] = stretch.in_block;
-        piece.source.extent[a] = stretch.length;
-      }
-      piece.sender = geometry.ranks.rank_at(geometry.frame.outward(place));
-      piece.is_direct = !geometry.is_exchanged(normal) && piece.sender == receiver;
-      piece.destination.offset += column.in_range + rows.in_range * destination.stride[1];
-      pieces.push_back(piece);
-    }
-  }
-}
-
-/// All that `receiver` needs. Senders call this too, so both ends agree on the order; the
-/// destinations are meaningful on the receiver only.
-std::vector<Piece> pieces_for(const Geometry& geometry, int receiver, double offset) {
-  std::vector<Piece> pieces;
+std::vector<Inflow> inflows_of(const Geometry& geometry) {
+  std::vector<Inflow> inflows;
   for (int normal = 0; normal < 3; ++normal) {
     if (normal != 1 && !geometry.is_exchanged(normal)) continue;
     const FaceShape& shape = geometry.face[normal];
+    const std::array<int, 2> span{normal == 0 ? 1 : 0, normal == 2 ? 1 : 2};
     for (int side = 0; side < 2; ++side) {
       int k = 0;
       for (int i = 0; i < directions; ++i) {
         if (!enters(i, normal, side)) continue;
-        const Index first = face_offset(geometry, normal) + shape.row_offset(side, k++, 0);
-        add_pieces(pieces, geometry, receiver, normal, side, i, {first, {1, shape.pitch}}, offset);
+        Rectangle destination{geometry.face_offset(normal) + shape.row_offset(side, k++, 0),
+                              {1, shape.pitch}};
+        for (int d = 0; d < 2 && normal == 1; ++d) {
+          destination.offset +=
+              (window_margin - lattice_velocity(i, span[d])) * destination.stride[d];
+        }
+        inflows.push_back({normal, side, i, span, destination});
       }
     }
   }
-  return pieces;
+  return inflows;
 }
 
-/// Across the flow, populations reach the adjacent blocks only.
-bool may_receive(const Geometry& geometry, int rank) {
-  const auto place = geometry.ranks.place_of(rank);
-  for (const int axis : {1, 2 - geometry.flow}) {
-    const int a = geometry.frame.axis[axis];
-    const int distance = std::abs(place[a] - geometry.ranks.place()[a]);
-    if (distance > 1 && distance < geometry.ranks.grid()[a] - 1) return false;
+/// The nodes that the population leaves on its way into `block`.
+Box source_of(const Inflow& inflow, const Geometry& geometry, const Box& block, double offset) {
+  Box nodes = block;
+  if (inflow.side == 1) nodes.origin[inflow.normal] += block.extent[inflow.normal] - 1;
+  nodes.extent[inflow.normal] = 1;
+  for (int a = 0; a < 3; ++a) nodes.origin[a] -= lattice_velocity(inflow.direction, a);
+  if (inflow.normal == 1 && geometry.is_at_plane(block, inflow.side)) {
+    const int flow = geometry.flow;
+    nodes.origin[flow] += resampling<double>(offset, geometry.size[flow], inflow.side).shift;
+    ++nodes.extent[flow];
   }
-  return true;
+  return nodes;
 }
 
-/// Appends the piece to the message for `peer`, and says where it lies there.
-Placement append(Route& route, int peer, const Piece& piece, Index element_bytes) {
-  std::vector<Transfer>& transfers = route.transfers;
-  const Index end = transfers.empty() ? 0 : transfers.back().offset + transfers.back().bytes;
-  if (transfers.empty() || transfers.back().peer != peer) transfers.push_back({peer, 0, end, 0});
-  const Index columns = piece.source.extent[piece.axes[0]];
-  transfers.back().bytes += columns * piece.source.extent[piece.axes[1]] * element_bytes;
-  return {end / element_bytes, {1, columns}};
+Patch in_kernel_axes(Patch patch, const AxisOrder& axes) {
+  for (Size* triple : {&patch.in_request, &patch.in_block, &patch.extent})
+    *triple = axes.inward<Size>(*triple);
+  return patch;
 }
 
-/// Forward populations lie one node ahead, which may wrap around the block and split the piece.
-void add_sources(Route& route, const Geometry& geometry, const Piece& piece,
-                 const Placement& message) {
+Rectangle in_message(const Patch& patch, const Inflow& inflow) {
+  return {patch.in_buffer, {1, patch.extent[inflow.span[0]]}};
+}
+
+Rectangle in_faces(const Patch& patch, const Inflow& inflow) {
+  Rectangle rectangle = inflow.destination;
+  for (int d = 0; d < 2; ++d)
+    rectangle.offset += patch.in_request[inflow.span[d]] * rectangle.stride[d];
+  return rectangle;
+}
+
+/// Forward populations lie one node ahead, which may wrap around the block and split the patch.
+void add_sources(std::vector<PatchCopy>& copies, const Geometry& geometry, const Patch& patch,
+                 const Inflow& inflow) {
+  const bool is_direct = patch.in_buffer == Patch::in_no_message;
+  const Rectangle message = is_direct ? in_faces(patch, inflow) : in_message(patch, inflow);
   const Size stride{1, geometry.pitch, Index{geometry.pitch} * geometry.extent[1]};
   const auto slot = [&](int a, Index step) {
-    const int ahead = is_forward(piece.direction) ? lattice_velocity(piece.direction, a) : 0;
-    return modulo(piece.source.origin[a] + step + ahead, geometry.extent[a]);
+    const int ahead = is_forward(inflow.direction) ? lattice_velocity(inflow.direction, a) : 0;
+    return modulo(patch.in_block[a] + step + ahead, geometry.extent[a]);
   };
   const auto unbroken = [&](int a, Index step) {
-    return static_cast<int>(
-        std::min(piece.source.extent[a] - step, geometry.extent[a] - slot(a, step)));
+    return static_cast<int>(std::min(patch.extent[a] - step, geometry.extent[a] - slot(a, step)));
   };
-  const int u = piece.axes[0];
-  const int v = piece.axes[1];
-  const int normal = 3 - u - v;
-  for (Index row = 0; row < piece.source.extent[v]; row += unbroken(v, row)) {
-    for (Index column = 0; column < piece.source.extent[u]; column += unbroken(u, column)) {
-      const Index first =
-          slot(u, column) * stride[u] + slot(v, row) * stride[v] + slot(normal, 0) * stride[normal];
-      route.patches.push_back({{message.offset + column + row * message.stride[1], message.stride},
-                               {first, {stride[u], stride[v]}},
-                               piece.direction,
-                               {unbroken(u, column), unbroken(v, row)},
-                               piece.is_direct});
+  const auto [u, v] = inflow.span;
+  for (Index row = 0; row < patch.extent[v]; row += unbroken(v, row)) {
+    for (Index column = 0; column < patch.extent[u]; column += unbroken(u, column)) {
+      const Index first = slot(u, column) * stride[u] + slot(v, row) * stride[v] +
+                          slot(inflow.normal, 0) * stride[inflow.normal];
+      copies.push_back(
+          {.message = {message.offset + column + row * message.stride[1], message.stride},
+           .local = {first, {stride[u], stride[v]}},
+           .extent = {unbroken(u, column), unbroken(v, row)},
+           .direction = inflow.direction,
+           .is_direct = is_direct});
     }
   }
 }
 
 }  // namespace
 
-Routes plan_routes(const Geometry& geometry, double offset, Index element_bytes) {
-  const Communicator& communicator = geometry.ranks.communicator();
-  Routes routes;
-  std::vector<Piece> incoming = pieces_for(geometry, communicator.rank(), offset);
-  std::erase_if(incoming, [](const Piece& piece) { return piece.is_direct; });
-  std::stable_sort(incoming.begin(), incoming.end(),
-                   [](const Piece& a, const Piece& b) { return a.sender < b.sender; });
-  for (const Piece& piece : incoming) {
-    routes.receive.patches.push_back({append(routes.receive, piece.sender, piece, element_bytes),
-                                      piece.destination,
-                                      0,
-                                      {static_cast<int>(piece.source.extent[piece.axes[0]]),
-                                       static_cast<int>(piece.source.extent[piece.axes[1]])}});
+HaloRoutes plan_halo(const Geometry& geometry, double offset, Index element_bytes) {
+  const AxisOrder& axes = geometry.axes;
+  const std::vector<Inflow> inflows = inflows_of(geometry);
+  const Routes routes = plan_routes(
+      geometry.ranks, static_cast<Axis>(axes.axis[geometry.flow]), [&](const Box& block) {
+        const Box turned{axes.inward<Size>(block.origin), axes.inward<Size>(block.extent)};
+        std::vector<Request> requests;
+        for (const Inflow& inflow : inflows) {
+          const Box nodes = source_of(inflow, geometry, turned, offset);
+          requests.push_back({.nodes = {axes.outward(nodes.origin), axes.outward(nodes.extent)},
+                              .skips_own_nodes = !geometry.is_exchanged(inflow.normal)});
+        }
+        return requests;
+      });
+
+  HaloRoutes halo{
+      {}, {}, routes.send.transfers(element_bytes), routes.receive.transfers(element_bytes)};
+  for (const Patch& sent : routes.send.patches)
+    add_sources(halo.packed, geometry, in_kernel_axes(sent, axes), inflows[sent.request]);
+  for (const Patch& received : routes.receive.patches) {
+    const Patch patch = in_kernel_axes(received, axes);
+    const Inflow& inflow = inflows[patch.request];
+    halo.unpacked.push_back({.message = in_message(patch, inflow),
+                             .local = in_faces(patch, inflow),
+                             .extent = {static_cast<int>(patch.extent[inflow.span[0]]),
+                                        static_cast<int>(patch.extent[inflow.span[1]])}});
   }
-  for (int receiver = 0; receiver < communicator.size(); ++receiver) {
-    if (!may_receive(geometry, receiver)) continue;
-    for (const Piece& piece : pieces_for(geometry, receiver, offset)) {
-      if (piece.sender != communicator.rank()) continue;
-      add_sources(routes.send, geometry, piece,
-                  piece.is_direct ? piece.destination
-                                  : append(routes.send, receiver, piece, element_bytes));
-    }
-  }
-  return routes;
+  return halo;
 }
 
 }  // namespace lamina::lb::detail

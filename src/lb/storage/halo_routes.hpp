@@ -1,50 +1,39 @@
-// Which populations a rank sends and receives in a step. Host arithmetic only.
+// Which populations a rank copies for the exchange of a step. Host arithmetic only.
 #pragma once
 
-#include <Kokkos_Array.hpp>
 #include <vector>
 
-#include "core/ranks/exchange.hpp"
+#include "lb/grid/routes.hpp"
 #include "lb/storage/geometry.hpp"
 
 namespace lamina::lb::detail {
 
 /// Where the elements of a rectangle lie in an array.
-struct Placement {
+struct Rectangle {
   Index offset;
   Kokkos::Array<Index, 2> stride;
 };
 
-/// A rectangle to copy between a message buffer and the lattice or the face buffers.
-struct Patch {
-  Placement message;
-  Placement local;
-  /// For the lattice: the direction whose home `local` counts from.
-  int direction;
+/// A Patch of one population, between a message buffer and the populations or the face buffers.
+struct PatchCopy {
+  Rectangle message;
+  Rectangle local;
   Kokkos::Array<int, 2> extent;
+  /// For the populations: the direction in whose array `local` lies.
+  int direction = 0;
   /// Whether `message` lies in this rank's own face buffers, so that no message is needed.
   bool is_direct = false;
+  int items_per_row = 0;
+
+  Index items() const { return Index{items_per_row} * extent[1]; }
 };
 
-struct Route {
-  std::vector<Patch> patches;
-  /// One for each peer.
-  std::vector<Transfer> transfers;
+struct HaloRoutes {
+  std::vector<PatchCopy> packed, unpacked;
+  std::vector<Transfer> sends, receives;
 };
-
-struct Routes {
-  Route send;
-  Route receive;
-};
-
-/// The face buffers follow each other in one array.
-inline Index face_offset(const Geometry& geometry, int axis) {
-  Index offset = 0;
-  for (int a = 0; a < axis; ++a) offset += geometry.face[a].size();
-  return offset;
-}
 
 /// The routes change only with the whole part of the offset.
-Routes plan_routes(const Geometry& geometry, double offset, Index element_bytes);
+HaloRoutes plan_halo(const Geometry& geometry, double offset, Index element_bytes);
 
 }  // namespace lamina::lb::detail

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/instantiate.hpp"
 #include "core/simd/wide.hpp"
 
 namespace lamina::lb::detail {
@@ -33,7 +34,7 @@ struct Zero {
 template <class Space>
 auto zeroed_arrays(const std::string& label, const Space& exec, int arrays, Index bytes_each) {
   const Index words = ceil_div(bytes_each, sizeof(Word));
-  auto memory = allocate<std::byte>(label, exec, arrays * words * sizeof(Word));
+  DeviceArray<std::byte, Space> memory(label, exec, arrays * words * sizeof(Word));
   for_each(label, exec, words, Zero{reinterpret_cast<Word*>(memory.data()), words, arrays});
   return memory;
 }
@@ -44,8 +45,8 @@ double half_mass_unit(double density) { return std::ldexp(1.0, 14 - std::ilogb(d
 }  // namespace
 
 template <class Real, class Space>
-Solver<Real, Space>::Solver(const Space& exec, const Parameters& given, Geometry layout,
-                            const State& first, const Motion& first_motion)
+FluidStorage<Real, Space>::FluidStorage(const Space& exec, const Parameters& given, Geometry layout,
+                                        const State& first, const Motion& first_motion)
     : parameters(given),
       geometry(std::move(layout)),
       state(first),
@@ -61,42 +62,45 @@ Solver<Real, Space>::Solver(const Space& exec, const Parameters& given, Geometry
   populations_ =
       zeros("lamina::lb::populations", directions, array_stride(geometry, element_bytes()));
   faces_ =
-      zeros("lamina::lb::faces", 1, face_offset(geometry, 3) * (geometry.has_exchange() ? 1 : 2));
+      zeros("lamina::lb::faces", 1, geometry.face_offset(3) * (geometry.has_exchange() ? 1 : 2));
   if (geometry.has_exchange() && !is_empty())
     halo_.emplace(exec, geometry, faces_.data(), element_bytes());
 }
 
 template <class Real, class Space>
-typename Halo<Space>::Homes Solver<Real, Space>::homes_at(Turn turn) const {
+typename Halo<Space>::PopulationArrays FluidStorage<Real, Space>::arrays_at(Pass pass) const {
   const Index stride = array_stride(geometry, element_bytes()) * element_bytes();
-  typename Halo<Space>::Homes homes{};
+  typename Halo<Space>::PopulationArrays arrays{};
   for (int i = 0; i < directions; ++i) {
-    homes[i] = populations_.data() + (is_swapped(turn) ? opposite(i) : i) * stride;
+    arrays[i] = populations_.data() + (is_swapped(pass) ? opposite(i) : i) * stride;
   }
-  return homes;
+  return arrays;
 }
 
 template <class Real, class Space>
-PlaneSide<Real> Solver<Real, Space>::plane_side(int side) const {
+PlaneSide<Real> FluidStorage<Real, Space>::plane_side(int side) const {
   const int margin = geometry.has_exchange() ? window_margin : 0;
   PlaneSide<Real> result{margin, margin, 0, 0, {}};
   if (is_empty() || !geometry.is_at_plane(geometry.block, side)) return result;
   result.resampling = resampling<Real>(state.offset, geometry.size[geometry.flow], side);
-  (geometry.flow == 0 ? result.column_step : result.row_step) = 1;
   // An exchange has already moved the window by the whole part of the offset.
-  if (!geometry.has_exchange()) {
-    (geometry.flow == 0 ? result.first_column : result.first_row) =
-        static_cast<int>(result.resampling.shift);
+  const int first = geometry.has_exchange() ? margin : static_cast<int>(result.resampling.shift);
+  if (geometry.flow == 0) {
+    result.first_column = first;
+    result.column_step = 1;
+  } else {
+    result.first_row = first;
+    result.row_step = 1;
   }
   return result;
 }
 
 template <class Real, class Space>
-Forcing<Real> Solver<Real, Space>::forcing() const {
+Forcing<Real> FluidStorage<Real, Space>::forcing() const {
   Forcing<Real> result{};
   for (int a = 0; a < 3; ++a) {
-    result.uniform[a] = static_cast<Real>(mass_unit * parameters.force[geometry.frame.axis[a]]);
-    if (force_field_.is_allocated()) {
+    result.uniform[a] = static_cast<Real>(mass_unit * parameters.force[geometry.axes.axis[a]]);
+    if (force_field_.size() > 0) {
       result.field[a] =
           reinterpret_cast<Real*>(force_field_.data()) + a * array_stride(geometry, sizeof(Real));
     }
@@ -105,39 +109,36 @@ Forcing<Real> Solver<Real, Space>::forcing() const {
 }
 
 template <class Real, class Space>
-void Solver<Real, Space>::allocate_force_field(const Space& exec) {
-  if (force_field_.is_allocated()) return;
+void FluidStorage<Real, Space>::allocate_force_field(const Space& exec) {
+  if (force_field_.size() > 0) return;
   force_field_ = zeroed_arrays("lamina::lb::force_field", exec, 3,
                                array_stride(geometry, sizeof(Real)) * sizeof(Real));
 }
 
 template <class Real, class Space>
-void Solver<Real, Space>::start_exchange(const Space& exec) {
-  if (halo_) halo_->start(exec, geometry, homes_at(Turn::next), state.offset);
+void FluidStorage<Real, Space>::start_exchange(const Space& exec) {
+  if (halo_) halo_->start(exec, geometry, arrays_at(Pass::next), state.offset);
 }
 
 template <class Real, class Space>
-void Solver<Real, Space>::finish_exchange(const Space& exec) {
+void FluidStorage<Real, Space>::finish_exchange(const Space& exec) {
   if (halo_) halo_->finish(exec);
 }
 
 template <class Real, class Space>
-double* Solver<Real, Space>::scratch(const Space& exec, Index count) {
-  if (static_cast<Index>(scratch_.size()) < count) {
-    scratch_ = allocate<double>("lamina::lb::partial_sums", exec, count);
+double* FluidStorage<Real, Space>::scratch(const Space& exec, Index count) {
+  if (scratch_.size() < count) {
+    scratch_ = {"lamina::lb::partial_sums", exec, count};
   }
   return scratch_.data();
 }
 
 template <class Real, class Space>
-Index Solver<Real, Space>::bytes() const {
-  const std::size_t own =
-      populations_.size() + faces_.size() + force_field_.size() + scratch_.size() * sizeof(double);
-  return static_cast<Index>(own) + (halo_ ? halo_->bytes() : 0);
+Index FluidStorage<Real, Space>::bytes() const {
+  return populations_.bytes() + faces_.bytes() + force_field_.bytes() + scratch_.bytes() +
+         (halo_ ? halo_->bytes() : 0);
 }
 
-#define LAMINA_INSTANTIATE(Real, Space) template class Solver<Real, Space>;
-LAMINA_FOR_EACH_SPACE(LAMINA_LB_FOR_EACH_REAL)
-#undef LAMINA_INSTANTIATE
+LAMINA_CLASS_OF_REALS(FluidStorage);
 
 }  // namespace lamina::lb::detail

@@ -47,13 +47,13 @@ struct PlaneSide {
 };
 
 template <class Real, class Stored, class Offset>
-struct Lattice {
+struct Streaming {
   /// Where each population is now. A forward one is at the node it goes to, any other at the node
   /// it comes from.
-  Kokkos::Array<Stored*, directions> home;
+  Kokkos::Array<Stored*, directions> array;
   Point size;
   Offset pitch;
-  /// From a run to one that the same thread will reach soon.
+  /// From a pack to one that the same thread will reach soon.
   Offset lookahead;
 
   /// The x and z buffers are indexed by the receiving node, and null unless the axis is exchanged.
@@ -72,73 +72,73 @@ struct Lattice {
     return coordinate == (side == 0 ? 0 : size[axis] - 1);
   }
 
-  /// Where a run finds its slots. A step works this out once, for both its reads and its writes.
-  struct Links {
+  /// Where a pack finds its slots. A step works this out once, for both its reads and its writes.
+  struct Slots {
     /// By the direction that arrives there.
     Kokkos::Array<Offset, directions> row;
     int y, z;
-    /// The column after the run's first.
+    /// The column after the pack's first.
     int next_x;
     int period;
   };
 
-  template <class Run>
-  KOKKOS_FORCEINLINE_FUNCTION Links links(const Run& run, int y, int z) const {
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION Slots slots(const Lanes& lanes, int y, int z) const {
     const int ys[] = {(y == 0 ? size[1] : y) - 1, y, y + 1 == size[1] ? 0 : y + 1};
     const int zs[] = {(z == 0 ? size[2] : z) - 1, z, z + 1 == size[2] ? 0 : z + 1};
-    Links result{{}, y, z, run.x + 1 == size[0] ? 0 : run.x + 1, size[0]};
+    Slots result{{}, y, z, lanes.x + 1 == size[0] ? 0 : lanes.x + 1, size[0]};
     LAMINA_UNROLL
     for (int i = 0; i < directions; ++i) {
       result.row[i] = row(ys[1 + slot_step(i, 1)], zs[1 + slot_step(i, 2)]);
-      Run::prefetch(home[i] + (result.row[i] + run.x + lookahead));
+      Lanes::prefetch(array[i] + (result.row[i] + lanes.x + lookahead));
     }
     return result;
   }
 
-  /// The contents of the run's slots: after a sweep, what it wrote, under the opposite names.
-  template <class Run>
-  KOKKOS_FORCEINLINE_FUNCTION auto load(const Run& run, const Links& at) const {
-    Populations<typename Run::Value> f;
+  /// The contents of the pack's slots: after a sweep, what it wrote, under the opposite names.
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION auto load(const Lanes& lanes, const Slots& at) const {
+    Populations<typename Lanes::Value> f;
     LAMINA_UNROLL
     for (int i = 0; i < directions; ++i) {
-      f[i] = slot_step(i, 0) == 0 ? run.load(home[i] + (at.row[i] + run.x))
-                                  : run.load_ring(home[i], at.row[i], at.next_x, at.period);
+      f[i] = slot_step(i, 0) == 0 ? lanes.load(array[i] + (at.row[i] + lanes.x))
+                                  : lanes.load_ring(array[i], at.row[i], at.next_x, at.period);
     }
     return f;
   }
 
-  /// The populations that stream into the run's nodes.
-  template <class Run>
-  KOKKOS_FORCEINLINE_FUNCTION auto pull(const Run& run, const Links& at) const {
-    auto f = load(run, at);
+  /// The populations that stream into the pack's nodes.
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION auto pull(const Lanes& lanes, const Slots& at) const {
+    auto f = load(lanes, at);
     const int y = at.y;
     const int z = at.z;
     // The y faces come last: what crosses an edge and the shear plane has to be resampled.
     LAMINA_UNROLL
     for (int side = 0; side < 2; ++side) {
-      const int lane = side == 0 ? 0 : run.count - 1;
-      if (inbox[0] != nullptr && is_on_face(0, side, run.x + lane)) {
-        enter_x<Run>(f, side, lane, y, z);
+      const int lane = side == 0 ? 0 : lanes.count - 1;
+      if (inbox[0] != nullptr && is_on_face(0, side, lanes.x + lane)) {
+        enter_x<Lanes>(f, side, lane, y, z);
       }
-      if (inbox[2] != nullptr && is_on_face(2, side, z)) enter_z(f, side, run, y);
+      if (inbox[2] != nullptr && is_on_face(2, side, z)) enter_z(f, side, lanes, y);
     }
     LAMINA_UNROLL
     for (int side = 0; side < 2; ++side) {
-      if (is_on_face(1, side, y)) enter_y(f, side, run, z);
+      if (is_on_face(1, side, y)) enter_y(f, side, lanes, z);
     }
     return f;
   }
 
-  /// Sends the run's populations on their way.
-  template <class Run>
-  KOKKOS_FORCEINLINE_FUNCTION void push(const Run& run, const Links& at,
-                                        const Populations<typename Run::Value>& f) const {
+  /// Sends the pack's populations on their way.
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void push(const Lanes& lanes, const Slots& at,
+                                        const Populations<typename Lanes::Value>& f) const {
     LAMINA_UNROLL
     for (int i = 0; i < directions; ++i) {
       if (slot_step(i, 0) == 0) {
-        run.store(home[i] + (at.row[i] + run.x), f[opposite(i)]);
+        lanes.store(array[i] + (at.row[i] + lanes.x), f[opposite(i)]);
       } else {
-        run.store_ring(home[i], at.row[i], at.next_x, at.period, f[opposite(i)]);
+        lanes.store_ring(array[i], at.row[i], at.next_x, at.period, f[opposite(i)]);
       }
     }
     LAMINA_UNROLL
@@ -148,7 +148,7 @@ struct Lattice {
       LAMINA_UNROLL
       for (int i = 0; i < directions; ++i) {
         if (enters(i, 1, side))
-          run.store(outbox + face[1].row_offset(side, k++, at.z) + run.x, f[i]);
+          lanes.store(outbox + face[1].row_offset(side, k++, at.z) + lanes.x, f[i]);
       }
     }
   }
@@ -159,7 +159,7 @@ struct Lattice {
     return is_forward(i) ? 0 : -lattice_velocity(i, axis);
   }
 
-  template <class Run, class Value>
+  template <class Lanes, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void enter_x(Populations<Value>& f, int side, int lane, int y,
                                            int z) const {
     int k = 0;
@@ -167,22 +167,23 @@ struct Lattice {
     for (int i = 0; i < directions; ++i) {
       if (!enters(i, 0, side)) continue;
       f[i] =
-          Run::with_lane(f[i], lane, widen<Real>(inbox[0][face[0].row_offset(side, k++, z) + y]));
+          Lanes::with_lane(f[i], lane, widen<Real>(inbox[0][face[0].row_offset(side, k++, z) + y]));
     }
   }
 
-  template <class Run, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void enter_z(Populations<Value>& f, int side, const Run& run,
+  template <class Lanes, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void enter_z(Populations<Value>& f, int side, const Lanes& lanes,
                                            int y) const {
     int k = 0;
     LAMINA_UNROLL
     for (int i = 0; i < directions; ++i) {
-      if (enters(i, 2, side)) f[i] = run.load(inbox[2] + face[2].row_offset(side, k++, y) + run.x);
+      if (enters(i, 2, side))
+        f[i] = lanes.load(inbox[2] + face[2].row_offset(side, k++, y) + lanes.x);
     }
   }
 
-  template <class Run, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void enter_y(Populations<Value>& f, int side, const Run& run,
+  template <class Lanes, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void enter_y(Populations<Value>& f, int side, const Lanes& lanes,
                                            int z) const {
     const PlaneSide<Real>& beyond = plane[side];
     const FaceShape& shape = face[1];
@@ -190,38 +191,15 @@ struct Lattice {
     LAMINA_UNROLL
     for (int i = 0; i < directions; ++i) {
       if (!enters(i, 1, side)) continue;
-      const int x0 = wrap(run.x - lattice_velocity(i, 0) + beyond.first_column, shape.columns);
+      const int x0 = wrap(lanes.x - lattice_velocity(i, 0) + beyond.first_column, shape.columns);
       const int z0 = wrap(z - lattice_velocity(i, 2) + beyond.first_row, shape.rows);
       const int x1 = wrap(x0 + beyond.column_step, shape.columns);
       const int z1 = wrap(z0 + beyond.row_step, shape.rows);
       f[i] = beyond.resampling.blend(
-          run.load_ring(inbox[1], shape.row_offset(side, k, z0), x0, shape.columns),
-          run.load_ring(inbox[1], shape.row_offset(side, k, z1), x1, shape.columns));
+          lanes.load_ring(inbox[1], shape.row_offset(side, k, z0), x0, shape.columns),
+          lanes.load_ring(inbox[1], shape.row_offset(side, k, z1), x1, shape.columns));
       ++k;
     }
-  }
-};
-
-/// The force density on a block: uniform, plus a field laid out like one population.
-template <class Real>
-struct Forcing {
-  Vector<Real> uniform;
-  /// All null if there is no force per node.
-  Vector<Real*> field;
-
-  template <class Run, class Offset>
-  KOKKOS_FORCEINLINE_FUNCTION auto at(const Run& run, Offset row, Offset lookahead) const {
-    Vector<typename Run::Value> force{};
-    if (field[0] != nullptr) {
-      LAMINA_UNROLL
-      for (int a = 0; a < 3; ++a) {
-        force[a] = run.load(field[a] + (row + run.x));
-        Run::prefetch(field[a] + (row + run.x + lookahead));
-      }
-    }
-    LAMINA_UNROLL
-    for (int a = 0; a < 3; ++a) force[a] = force[a] + uniform[a];
-    return force;
   }
 };
 

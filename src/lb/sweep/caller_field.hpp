@@ -20,57 +20,55 @@ struct Field {
   /// Whether the components of a node fill a gapless piece of memory, in any order.
   bool is_interleaved = false;
 
-  template <class Run>
-  KOKKOS_FORCEINLINE_FUNCTION auto load(const Run& run, int y, int z) const {
-    T* first = node(run.x, y, z);
-    Kokkos::Array<typename Run::Value, Components> values;
-    if constexpr (Run::transposes && Components > 1) {
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION auto load(const Lanes& lanes, int y, int z) const {
+    T* first = node(lanes.x, y, z);
+    Kokkos::Array<typename Lanes::Value, Components> values;
+    if constexpr (Lanes::transposes && Components > 1) {
       if (is_interleaved) {
-        typename Run::Value stored[Components];
-        run.load_interleaved(stored, Components, first, stride[0]);
+        typename Lanes::Value stored[Components];
+        lanes.load_interleaved(stored, Components, first, stride[0]);
         LAMINA_UNROLL
-        for (int i = 0; i < Components; ++i)
-          values[i] = *advance(stored, component[i] * Run::width);
+        for (int i = 0; i < Components; ++i) values[i] = stored[position_of(i)];
         return values;
       }
     }
-    run.by_length([&](const auto& known) {
+    lanes.by_length([&](const auto& known) {
       LAMINA_UNROLL
       for (int i = 0; i < Components; ++i) {
-        values[i] = known.gather(advance(first, component[i]), stride[0]);
+        values[i] = known.gather(bytes_after(first, component[i]), stride[0]);
       }
     });
     return values;
   }
 
-  template <class Run>
+  template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void store(
-      const Run& run, int y, int z,
-      const Kokkos::Array<typename Run::Value, Components>& values) const {
-    T* first = node(run.afresh().x, y, z);
-    if constexpr (Run::transposes && Components > 1) {
+      const Lanes& lanes, int y, int z,
+      const Kokkos::Array<typename Lanes::Value, Components>& values) const {
+    T* first = node(lanes.readdressed().x, y, z);
+    if constexpr (Lanes::transposes && Components > 1) {
       if (is_interleaved) {
-        typename Run::Value stored[Components];
+        typename Lanes::Value stored[Components];
         LAMINA_UNROLL
-        for (int i = 0; i < Components; ++i)
-          *advance(stored, component[i] * Run::width) = values[i];
-        return run.store_interleaved(first, stride[0], stored, Components);
+        for (int i = 0; i < Components; ++i) stored[position_of(i)] = values[i];
+        return lanes.store_interleaved(first, stride[0], stored, Components);
       }
     }
-    if constexpr (requires { run.staging; }) {
-      run.store_together(first, component, values);
+    if constexpr (requires { lanes.staging; }) {
+      lanes.store_together(first, component, values);
     } else {
-      run.by_length([&](const auto& known) {
+      lanes.by_length([&](const auto& known) {
         LAMINA_UNROLL
         for (int i = 0; i < Components; ++i) {
-          known.scatter(advance(first, component[i]), stride[0], values[i]);
+          known.scatter(bytes_after(first, component[i]), stride[0], values[i]);
         }
       });
     }
   }
 
-  /// Whether every run of `nodes` nodes is one aligned word in each component.
-  bool has_aligned_runs(int nodes) const {
+  /// Whether every pack of `nodes` nodes is one aligned word in each component.
+  bool has_aligned_packs(int nodes) const {
     constexpr auto bytes = static_cast<Index>(sizeof(T));
     Index offsets = static_cast<Index>(reinterpret_cast<std::uintptr_t>(data)) | stride[1] * bytes |
                     stride[2] * bytes;
@@ -79,24 +77,30 @@ struct Field {
   }
 
  private:
+  /// Which of an interleaved node's numbers is component i.
+  KOKKOS_FORCEINLINE_FUNCTION std::size_t position_of(int i) const {
+    return component[i] / sizeof(T);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION T* node(int x, int y, int z) const {
     return data + (x * stride[0] + y * stride[1] + z * stride[2]);
   }
 };
 
-/// The sweep runs along the axes of `walk` from node `first`; components are those of `frame`.
+/// The sweep follows the axes of `sweep_axes` from node `first`; components are those of `axes`.
 template <int Components, class T, int Rank>
-Field<T, Components> field_of(const Strided<T, Rank>& view, const Frame& frame, const Frame& walk,
-                              const Size& first = {}) {
-  Field<T, Components> field{view.data, walk.inward<Kokkos::Array<Index, 3>>(view.stride), {}};
+Field<T, Components> field_of(const Strided<T, Rank>& view, const AxisOrder& axes,
+                              const AxisOrder& sweep_axes, const Size& first = {}) {
+  Field<T, Components> field{
+      view.data, sweep_axes.inward<Kokkos::Array<Index, 3>>(view.stride), {}};
   for (int a = 0; a < 3; ++a) field.data += first[a] * view.stride[a];
   Index farthest = 0;
   for (int i = 0; i < Components; ++i) {
     Index position = 0;
     if constexpr (Rank == 5) {
-      position = frame.axis[i / 3] * view.stride[3] + frame.axis[i % 3] * view.stride[4];
+      position = axes.axis[i / 3] * view.stride[3] + axes.axis[i % 3] * view.stride[4];
     } else if constexpr (Rank == 4) {
-      position = (Components == 3 ? frame.axis[i] : frame.direction(i)) * view.stride[3];
+      position = (Components == 3 ? axes.axis[i] : axes.direction(i)) * view.stride[3];
     }
     field.component[i] = position * static_cast<Index>(sizeof(T));
     farthest = std::max(farthest, position);

@@ -10,8 +10,8 @@
 namespace lamina::lb::detail {
 
 template <class Real, class Space>
-struct StagedRun : ScalarRun<Real, 1> {
-  static constexpr int threads = Backend<Space>::lb_staging_threads;
+struct StagedLanes : ScalarLanes<Real, 1> {
+  static constexpr int threads = Tuning<Space>::staging_threads;
 
   struct Staging {
     Real* nodes[threads];
@@ -30,7 +30,7 @@ struct StagedRun : ScalarRun<Real, 1> {
     staging->nodes[thread] = node;
     LAMINA_UNROLL
     for (int i = 0; i < count; ++i)
-      *advance(staging->values + thread * count, component[i]) = values[i];
+      *bytes_after(staging->values + thread * count, component[i]) = values[i];
     team->team_barrier();
     LAMINA_UNROLL
     for (int pass = 0; pass < count; ++pass) {
@@ -43,7 +43,7 @@ struct StagedRun : ScalarRun<Real, 1> {
 
 template <class Real, class Space, class Body>
 struct StagedSweep {
-  using Run = StagedRun<Real, Space>;
+  using Lanes = StagedLanes<Real, Space>;
 
   Body body;
   Numbering numbering;
@@ -53,31 +53,32 @@ struct StagedSweep {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Space>& team) const {
     // Spare threads repeat the last node, which is in their own team, to keep to the barriers.
     const Index item =
-        Kokkos::min(Index{team.league_rank()} * Run::threads + team.team_rank(), nodes - 1);
+        Kokkos::min(Index{team.league_rank()} * Lanes::threads + team.team_rank(), nodes - 1);
     const Point at = numbering(static_cast<int>(item));
-    body(Run{{at[0], 1}, &team, team_scratch<typename Run::Staging>(team, 1)},
+    body(Lanes{{at[0], 1}, &team, team_scratch<typename Lanes::Staging>(team, 1)},
          is_transposed ? at[2] : at[1], is_transposed ? at[1] : at[2]);
   }
 };
 
-/// Calls body(run, y, z) for each run of a whole block. The body stores to one caller's field.
+/// Calls body(lanes, y, z) for each pack of a whole block. The body stores to one caller's field.
 template <class Real, unsigned MinTeams = 0, class Space, class Body>
 void sweep_into(const std::string& label, const Space& exec, const Point& size, Order order,
                 bool is_interleaved, const Body& body) {
-  if constexpr (Backend<Space>::lb_staging_threads > 1) {
-    using Run = StagedRun<Real, Space>;
+  if constexpr (Tuning<Space>::staging_threads > 1) {
+    using Lanes = StagedLanes<Real, Space>;
     const Index nodes = Index{size[0]} * size[1] * size[2];
     const bool is_transposed = order == Order::transposed;
     if (is_interleaved) {
-      return for_each_team<Run::threads, MinTeams>(
+      return for_each_team<Lanes::threads, MinTeams>(
           label, exec,
-          {ceil_div(nodes, Run::threads), Run::threads, scratch_bytes<typename Run::Staging>(1)},
+          {ceil_div(nodes, Lanes::threads), Lanes::threads,
+           scratch_bytes<typename Lanes::Staging>(1)},
           StagedSweep<Real, Space, Body>{body, Numbering(size[0], size[is_transposed ? 2 : 1]),
                                          nodes, is_transposed});
     }
   }
-  using Run = RunOf<Real, Space>;
-  sweep<Run, MinTeams>(label, exec, size, whole<Run>(size), order, body);
+  using Lanes = LanesOf<Real, Space>;
+  sweep<Lanes, MinTeams>(label, exec, size, whole<Lanes>(size), order, body);
 }
 
 }  // namespace lamina::lb::detail

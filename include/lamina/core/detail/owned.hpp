@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <utility>
 
@@ -20,9 +21,13 @@ class Owned {
     state_ = std::make_unique<T>(std::forward<Arguments>(arguments)...);
   }
 
+  /// Makes the next use throw `failure`, among the checks of a collective call.
+  void fail_later(std::exception_ptr failure) { failure_ = std::move(failure); }
+
   const Communicator& ranks() const { return ranks_; }
 
   void require_present() const {
+    if (failure_) std::rethrow_exception(failure_);
     require(state_ != nullptr, "lamina", "an object", "empty", "it has been moved from");
   }
   T& operator*() const {
@@ -34,17 +39,19 @@ class Owned {
  private:
   Communicator ranks_;
   std::unique_ptr<T> state_;
+  std::exception_ptr failure_;
 };
 
-/// The library's way to the Owned state of a public class, which names it as a friend.
+/// The library's way to the state and the private constructors of a public class, which names it as
+/// a friend.
 struct Internals {
   template <class Object>
   static const auto& of(const Object& object) {
     return object.state_;
   }
-  template <class Object, class State>
-  static Object make(State state) {
-    return Object(std::move(state));
+  template <class Object, class... Arguments>
+  static Object make(Arguments&&... arguments) {
+    return Object(std::forward<Arguments>(arguments)...);
   }
 };
 

@@ -41,8 +41,6 @@ struct Strided {
     return data + position;
   }
 
-  KOKKOS_FUNCTION Strided<const T, Rank> as_const() const { return {data, extent, stride}; }
-
  private:
   KOKKOS_FORCEINLINE_FUNCTION Index step(int axis, Index index) const {
 #ifdef KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK

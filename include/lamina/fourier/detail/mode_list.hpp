@@ -45,7 +45,7 @@ struct Rows {
 };
 
 /// Copies from the memory of `exec`, and waits.
-template <class Space, class T>
+template <class T, class Space>
 std::vector<double> download(const Space& exec, const Strided<const T, 2>& rows);
 
 template <class Space, class View>

@@ -40,8 +40,9 @@ Destination to_view(const Result& result) {
   return destination;
 }
 
-template <class Space, class Stored>
-struct Sums {
+template <class Stored, class Space>
+class Sums {
+ public:
   using Vector = Strided<const Stored, 1>;
   static void sum(const Space& exec, const Destination& result, const Vector& x,
                   const Communicator& communicator);
@@ -52,7 +53,7 @@ struct Sums {
 };
 
 template <class Space, class X>
-using SumsOf = Sums<Space, stored_t<element_t<X>>>;
+using SumsOf = Sums<stored_t<element_t<X>>, Space>;
 
 template <class Space, class T, int Rank, class View>
 auto summands(const View& view) {

@@ -7,9 +7,7 @@
 #include <lamina/core/detail/ieee.hpp>
 #include <lamina/core/detail/pack.hpp>
 
-namespace lamina::fourier::detail {
-
-using namespace lamina::detail;
+namespace lamina::detail {
 
 /// Adding this rounds to a whole number, whose parity is then the last bit of the sum. Unlike
 /// rint it works on packs, and on a GPU it leaves the special-function unit to the sines.
@@ -127,4 +125,4 @@ template <class V, class Polynomial>
 using Angle = Polynomial;
 #endif
 
-}  // namespace lamina::fourier::detail
+}  // namespace lamina::detail

@@ -1,0 +1,60 @@
+// The shapes of the Fourier kernels on each backend, and the costs by which a plan picks a method.
+#pragma once
+
+#include <lamina/fourier/particles.hpp>
+
+#include "core/backend.hpp"
+
+namespace lamina::fourier::detail {
+
+template <class Space>
+inline constexpr int team_size = Backend<Space>::is_device ? 128 : 1;
+
+/// The particles that one thread works on side by side.
+template <class Real, class Space>
+using Value = Pack<Real, Backend<Space>::template lanes<Real>>;
+
+template <class Real, class Space>
+struct Tuning {
+  static constexpr int pick(int cpu, int gpu_float, int gpu_double) {
+    return !Backend<Space>::is_device ? cpu : (sizeof(Real) == 4 ? gpu_float : gpu_double);
+  }
+
+  /// Of particles, in one team.
+  static constexpr int least_batches = pick(16, 1, 1);
+  static constexpr int waves_per_team = pick(128, 32, 16);
+
+  // Particles in each lane of a thread.
+  static constexpr int mode_batch = pick(4, 12, 8);
+  static constexpr int force_batch = pick(2, 4, 4);
+  static constexpr int light_force_batch = pick(2, 4, 2);
+  static constexpr int virial_batch = pick(2, 4, 2);
+
+  // Teams on one multiprocessor.
+  static constexpr int mode_teams = pick(1, 4, 3);
+  static constexpr int force_teams = pick(1, 8, 4);
+  static constexpr int light_force_teams = pick(1, 10, 6);
+  static constexpr int virial_teams = 4;
+
+  /// Forces from fewer waves than this are light: memory bounds them.
+  static constexpr int light_force_waves = pick(0, 48, 9);
+
+  // The separable method.
+  static constexpr int tile_width = pick(1, 2, 2);
+  static constexpr int tile_depth = 3;
+  static constexpr int tiles_per_thread = pick(128, 1, 1);
+  static constexpr int table_rows = pick(8, 64, 32);
+  static constexpr int table_factors = pick(31, 49, 49);  // odd: no bank conflicts
+  // In particle-mode pairs summed directly: ten tiles for a particle, and starting on the tiles.
+  static constexpr int ten_tiles_cost = pick(16, 47, 28);
+  static constexpr int tiling_cost = pick(50'000, 45'000'000, 11'000'000);
+};
+
+/// Teams that fill a GPU with `resident` on each multiprocessor, of about 2048 threads. On a CPU it
+/// is a constant, so that the order of addition does not depend on the number of threads.
+template <class Space>
+Index busy_teams(const Space& exec, int resident) {
+  return Backend<Space>::is_device ? Index{resident} * ceil_div(exec.concurrency(), 2048) : 512;
+}
+
+}  // namespace lamina::fourier::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "fourier/waves/phase_coordinates.hpp"
+
+namespace lamina::fourier::detail {
+
+/// A plan's modes in the present box.
+template <class Real>
+class ListedWaves {
+ public:
+  ListedWaves(const char* function, ModeList list, const Box& box)
+      : list_(std::move(list)), box_(box), coordinates_(function, box_, list_) {
+    vectors_digest_.add(list_.box_bound).add(list_.vectors);
+    phases_digest_.add(list_.phases);
+  }
+
+  const ModeList& list() const { return list_; }
+  Index size() const { return std::ssize(list_.vectors); }
+  const FollowedBox& box() const { return box_; }
+  const PhaseCoordinates<Real>& coordinates() const { return coordinates_; }
+
+  /// Fixed wave vectors are the same in any box, so they follow every change.
+  FollowedBox followed(const char* function, const Box& next) const {
+    return list_.box_bound ? box_.followed(function, next) : FollowedBox(next);
+  }
+  void move_to(const char* function, const FollowedBox& next) {
+    coordinates_ = {function, next, list_};
+    box_ = next;
+  }
+
+  std::vector<Vector> wave_vectors() const {
+    std::vector<Vector> vectors = list_.vectors;
+    if (list_.box_bound) {
+      for (Vector& vector : vectors) vector = box_.wave_vector(vector);
+    }
+    return vectors;
+  }
+
+  void add_to(SharedArguments& shared) const {
+    shared.add("vectors.size()", size());
+    shared.add_digest("vectors", vectors_digest_);
+    shared.add_digest("phases", phases_digest_);
+    box_.add_to(shared);
+  }
+
+ private:
+  ModeList list_;
+  FollowedBox box_;
+  PhaseCoordinates<Real> coordinates_;
+  Digest vectors_digest_, phases_digest_;
+};
+
+}  // namespace lamina::fourier::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+
+#include "lb/storage/streaming.hpp"
+
+namespace lamina::lb::detail {
+
+/// The force density on a block: uniform, plus a field laid out like one population.
+template <class Real>
+struct Forcing {
+  Vector<Real> uniform;
+  /// All null if there is no force per node.
+  Vector<Real*> field;
+
+  template <class Lanes, class Offset>
+  KOKKOS_FORCEINLINE_FUNCTION auto at(const Lanes& lanes, Offset row, Offset lookahead) const {
+    Vector<typename Lanes::Value> force{};
+    if (field[0] != nullptr) {
+      LAMINA_UNROLL
+      for (int a = 0; a < 3; ++a) {
+        force[a] = lanes.load(field[a] + (row + lanes.x));
+        Lanes::prefetch(field[a] + (row + lanes.x + lookahead));
+      }
+    }
+    LAMINA_UNROLL
+    for (int a = 0; a < 3; ++a) force[a] = force[a] + uniform[a];
+    return force;
+  }
+};
+
+/// Everything a kernel needs to stream a pack of nodes in and find their moments.
+template <class Real, class Stored, class Space>
+struct FluidAccess {
+  using Offset = std::conditional_t<Backend<Space>::is_device, std::uint32_t, Index>;
+
+  Streaming<Real, Stored, Offset> streaming;
+  Forcing<Real> forcing;
+  Rates<Real> rate;
+  Real background;
+
+  template <class Value>
+  struct Nodes {
+    typename Streaming<Real, Stored, Offset>::Slots slots;
+    Populations<Value> f;
+    Vector<Value> force;
+    Moments<Value> moments;
+  };
+
+  template <class Lanes, class Parts>
+  KOKKOS_FORCEINLINE_FUNCTION auto stream(const Lanes& lanes, int y, int z,
+                                          const Parts& parts) const {
+    Nodes<typename Lanes::Value> nodes;
+    nodes.slots = streaming.slots(lanes, y, z);
+    nodes.force = forcing.at(lanes, nodes.slots.row[0], streaming.lookahead);
+    nodes.f = streaming.pull(lanes, nodes.slots);
+    parts.after_streaming(lanes, nodes);
+    nodes.moments = moments(nodes.f, nodes.force, background);
+    return nodes;
+  }
+};
+
+}  // namespace lamina::lb::detail

@@ -1,0 +1,44 @@
+// The shapes of the lattice Boltzmann kernels on each backend.
+#pragma once
+
+#include <lamina/lb/node.hpp>
+
+#include "core/backend.hpp"
+
+namespace lamina::lb::detail {
+
+/// How far ahead a CPU thread asks for memory.
+inline constexpr int prefetch_bytes = 256;
+
+template <class Space>
+struct Tuning {
+  static constexpr bool is_device = Backend<Space>::is_device;
+
+  /// Threads in a GPU's block.
+  static constexpr int team_size = 128;
+  static constexpr int packs_per_item = is_device ? 1 : 64;
+  /// The nodes of a thread that has no vector lanes.
+  template <class Real>
+  static constexpr int thread_nodes = is_device ? 8 / sizeof(Real) : 1;
+  /// Teams on one multiprocessor. A thread gets 128 registers in plain float, and 168 in double or
+  /// with more to do: spills cost more than the lost occupancy.
+  template <class Real>
+  static constexpr unsigned resident_teams(bool is_plain = true) {
+    return sizeof(Real) == sizeof(float) && is_plain ? 4 : 3;
+  }
+
+  /// The threads that write a caller's interleaved field together.
+  static constexpr int staging_threads = is_device ? team_size : 1;
+  /// The packs that wait for the exchange, next to a face that cuts the rows.
+  static constexpr int shell_packs = is_device ? 16 : 1;
+  /// Whether steps sweep forwards and backwards in turn.
+  static constexpr bool alternates = is_device;
+  /// Elements that one work item copies to or from a message.
+  static constexpr int copy_length = is_device ? 1 : 1024;
+
+  // The sums over planes: the fewest packs of a worker, and the most workers.
+  static constexpr int min_share = is_device ? 2 : 128;
+  static constexpr int partial_sums = is_device ? 131072 : 16384;
+};
+
+}  // namespace lamina::lb::detail
