@@ -6,29 +6,35 @@
 
 #include <lamina/gauge.hpp>
 
-#include "gauge_inputs.hpp"
+#include "gauge_tiles.hpp"
 
 namespace lamina::bench::gauge_inputs {
 namespace {
 
-/// Random links and fresh momenta. Means over them are known up to their statistical noise.
 template <class Real>
 struct HotFields {
   explicit HotFields(const gauge::Extents& extents)
-      : lattice(sized_extents(extents), world()), links(exec, lattice), momenta(exec, lattice) {
-    gauge::hot_start(exec, links, 1);
-    gauge::refresh_momenta(exec, momenta, 1, 0);
+      : lattice(sized_extents(extents), world()),
+        tile(lattice),
+        links(exec, lattice),
+        momenta(exec, lattice) {
+    links.import_milc(exec, tile.repeated<Real>(tile.links, 18, lattice));
+    momenta.import_milc(exec, tile.repeated<Real>(tile.momenta, 10, lattice));
+    exec.fence();
   }
 
   double volume() const { return static_cast<double>(lattice.volume()); }
-  void check_mean(double mean, double known) const { check(mean, known, 5 / std::sqrt(volume())); }
-  void check_links() const {
-    check(links.distance_from_su3(exec), 0, gauge::unitarity_bound<Real>);
-    check_mean(gauge::plaquette(exec, links), 0);
+  /// For means over a field that was drawn in full.
+  void check_noisy_mean(double mean, double known) const {
+    check(mean, known, 5 / std::sqrt(volume()));
+  }
+  void check_plaquette(const formula::Array& tile_links) const {
+    check(gauge::plaquette(exec, links), tile.plaquette(tile_links), 1e-6);
   }
 
   Exec exec;
   gauge::Lattice lattice;
+  Tile tile;
   gauge::Links<Real> links;
   gauge::Momenta<Real> momenta;
 };
@@ -53,58 +59,81 @@ void add_call(const std::string& call, const gauge::Extents& extents, const std:
 template <class Real>
 void add_observables(const gauge::Extents& extents) {
   using F = HotFields<Real>;
-  const auto add_mean = [&](const std::string& name, double reals, double known,
-                            double (*mean)(const F&)) {
+  const auto add_mean = [&](const std::string& name, double reals, double (*mean)(const F&),
+                            double (*known)(const Tile&)) {
     add_call<Real>(name, extents, "", reals, [=](const F& f) {
-      f.check_mean(mean(f), known);
+      const double expected = known(f.tile);
+      check(mean(f), expected, 1e-6 * (1 + std::abs(expected)));
       return [&f, mean] { mean(f); };
     });
   };
-  add_mean("plaquette", link_reads, 0,
-           [](const F& f) { return gauge::plaquette(f.exec, f.links); });
-  add_mean("rectangle", link_reads, 0,
-           [](const F& f) { return gauge::rectangle(f.exec, f.links); });
-  add_mean("link_trace", link_reads, 0,
-           [](const F& f) { return gauge::link_trace(f.exec, f.links); });
-  add_mean("polyakov_loop", link_reads / 4, 0,
-           [](const F& f) { return gauge::polyakov_loop(f.exec, f.links).real(); });
-  add_mean("clover", link_reads, 2,
-           [](const F& f) { return gauge::clover(f.exec, f.links).energy_density; });
-  add_mean("kinetic_energy", momentum_reals, 4,
-           [](const F& f) { return gauge::kinetic_energy(f.exec, f.momenta) / (4 * f.volume()); });
-  add_mean("action_value_48_paths", link_reads, 6 - 12 * 0.07 - 16 * 0.01, [](const F& f) {
-    static const gauge::Action action = gauge::improved_action(1, -0.07, -0.01);
-    return gauge::action_value(f.exec, f.links, action, 1) / f.volume();
-  });
+  static const gauge::Action action = gauge::improved_action(1, -0.07, -0.01);
+  add_mean(
+      "plaquette", link_reads, [](const F& f) { return gauge::plaquette(f.exec, f.links); },
+      [](const Tile& t) { return t.plaquette(t.links); });
+  add_mean(
+      "rectangle", link_reads, [](const F& f) { return gauge::rectangle(f.exec, f.links); },
+      [](const Tile& t) { return 1 - t.action(gauge::improved_action(0, 1), t.links) / 12; });
+  add_mean(
+      "link_trace", link_reads, [](const F& f) { return gauge::link_trace(f.exec, f.links); },
+      [](const Tile& t) {
+        return formula::mean_trace(t.extents, t.links, {{0}, {1}, {2}, {3}}).real();
+      });
+  add_mean(
+      "polyakov_loop", link_reads / 4,
+      [](const F& f) { return gauge::polyakov_loop(f.exec, f.links).real(); },
+      [](const Tile& t) {
+        return formula::mean_trace(t.extents, t.links, {std::vector(t.extents[3], 3)}).real();
+      });
+  add_mean(
+      "clover", link_reads,
+      [](const F& f) { return gauge::clover(f.exec, f.links).energy_density; },
+      [](const Tile& t) { return formula::clover(t.extents, t.links)[0]; });
+  add_mean(
+      "kinetic_energy", momentum_reals,
+      [](const F& f) { return gauge::kinetic_energy(f.exec, f.momenta) / f.volume(); },
+      [](const Tile& t) {
+        double energy = 0;
+        for (std::size_t i = 0; i < t.momenta.size() / 10; ++i) {
+          const formula::Matrix p = formula::momentum_at(t.momenta, i);
+          energy -= formula::trace(formula::product(p, p)).real() / 2;
+        }
+        return energy / t.sites();
+      });
+  add_mean(
+      "action_value_48_paths", link_reads,
+      [](const F& f) { return gauge::action_value(f.exec, f.links, action, 1) / f.volume(); },
+      [](const Tile& t) { return t.action(action, t.links); });
 }
 
 template <class Real>
 void add_steps(const gauge::Extents& extents) {
   using F = HotFields<Real>;
   add_call<Real>("hot_start", extents, "", link_writes, [](F& f) {
-    f.check_links();
+    f.links = gauge::Links<Real>(f.exec, f.lattice);
+    gauge::hot_start(f.exec, f.links, 1);
+    check(f.links.distance_from_su3(f.exec), 0, gauge::unitarity_bound<Real>);
+    f.check_noisy_mean(gauge::plaquette(f.exec, f.links), 0);
     return [&f] { gauge::hot_start(f.exec, f.links, 2); };
   });
   add_call<Real>("refresh_momenta", extents, "", momentum_reals, [](F& f) {
-    f.check_mean(gauge::kinetic_energy(f.exec, f.momenta) / (4 * f.volume()), 4);
+    gauge::refresh_momenta(f.exec, f.momenta, 1, 0);
+    f.check_noisy_mean(gauge::kinetic_energy(f.exec, f.momenta) / (4 * f.volume()), 4);
     return [&f] { gauge::refresh_momenta(f.exec, f.momenta, 1, 1); };
   });
   add_call<Real>("update_links", extents, "", link_reads + link_writes + momentum_reals, [](F& f) {
-    const double before = gauge::link_trace(f.exec, f.links);
-    for (const double epsilon : {0.2, -0.1, -0.1})
-      gauge::update_links(f.exec, f.links, f.momenta, epsilon);
-    check(gauge::link_trace(f.exec, f.links), before, 1e-6);
+    gauge::update_links(f.exec, f.links, f.momenta, 0.2);
+    f.check_plaquette(formula::updated_links(f.tile.links, f.tile.momenta, 0.2));
     return [&f] { gauge::update_links(f.exec, f.links, f.momenta, 0.05); };
   });
-  add_call<Real>("flow_step", extents, "", 3 * (2 * link_reads + link_writes + 3 * momentum_reals),
-                 [](F& f) {
-                   const auto flow = std::make_shared<gauge::Flow<Real>>(f.exec, f.lattice);
-                   const double before = gauge::plaquette(f.exec, f.links);
-                   flow->step(f.exec, f.links, 1e-3);
-                   check(gauge::plaquette(f.exec, f.links) - before, 1e-3 * 16 / 9,
-                         4e-4);  // the slope on random links
-                   return [&f, flow] { flow->step(f.exec, f.links, 1e-3); };
-                 });
+  add_call<Real>(
+      "flow_step", extents, "", 3 * (2 * link_reads + link_writes + 3 * momentum_reals), [](F& f) {
+        const auto flow = std::make_shared<gauge::Flow<Real>>(f.exec, f.lattice);
+        flow->step(f.exec, f.links, 0.01);
+        f.check_plaquette(
+            formula::flowed(f.tile.extents, f.tile.links, gauge::wilson().path_table(), 0.01));
+        return [&f, flow] { flow->step(f.exec, f.links, 1e-3); };
+      });
 }
 
 /// Unit length in 20 Omelyan steps, which is 40 forces, with the Metropolis test.
@@ -116,7 +145,11 @@ void add_trajectory(const gauge::Extents& extents, int paths) {
         const auto hmc = std::make_shared<gauge::Hmc<Real>>(
             f.exec, f.lattice, paths == 6 ? gauge::wilson() : gauge::one_loop_symanzik(0.86),
             gauge::HmcOptions{.beta = paths == 6 ? 6.0 : 8.0});
-        check(hmc->trajectory(f.exec, f.links, 0).delta_h / f.volume(), 0, 0.01);
+        gauge::hot_start(f.exec, f.links, 1);
+        check(hmc->trajectory(f.exec, f.links, 0, gauge::Accept::always).delta_h / f.volume(), 0,
+              0.01);
+        // From 0, the first trajectory goes about half of the way to equilibrium.
+        check(gauge::plaquette(f.exec, f.links), 0.3, 0.15);
         return [&f, hmc, number = std::uint64_t{0}]() mutable {
           hmc->trajectory(f.exec, f.links, ++number);
         };
@@ -140,8 +173,8 @@ void add_files(const gauge::Extents& extents, gauge::Format format, const std::s
                    [=](HotFields<Real>& f) {
                      const auto path = temporary_file();
                      gauge::write(f.exec, *path, f.links, {format});
-                     check(gauge::plaquette(f.exec, gauge::read<Real>(f.exec, *path, {}, world())),
-                           gauge::plaquette(f.exec, f.links), 0);
+                     f.links = gauge::read<Real>(f.exec, *path, {}, world());
+                     f.check_plaquette(f.tile.links);
                      return [=, &f] {
                        if (writes) {
                          gauge::write(f.exec, *path, f.links, {format});

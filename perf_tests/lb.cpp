@@ -1,102 +1,8 @@
-#include <Kokkos_Core.hpp>
-#include <cmath>
-#include <functional>
-#include <memory>
-#include <optional>
-#include <string>
-#include <vector>
+// The step of a Fluid, and the kernels on a caller's fields.
+#include "lb_inputs.hpp"
 
-#include <lamina/lb.hpp>
-
-#include "bench.hpp"
-
-namespace lamina::bench {
+namespace lamina::bench::lb_inputs {
 namespace {
-
-constexpr double lb_shear_velocity = 0.05;
-constexpr double lb_force = 1e-9;
-constexpr Index large_length = on_device ? 256 : 128;
-
-template <class Real>
-using NodeField = Kokkos::View<Real****, Kokkos::LayoutStride>;
-
-enum class Order {
-  /// x fastest and component slowest, rows padded to 256 bytes, the first interior node aligned.
-  padded,
-  /// Row-major: component fastest.
-  right
-};
-
-template <class Real>
-struct CallersField {
-  CallersField(const lb::Size& interior, Index components, Index ghosts, Order order) {
-    const lb::Size n{interior[0] + 2 * ghosts, interior[1] + 2 * ghosts, interior[2] + 2 * ghosts};
-    constexpr Index line = 256 / sizeof(Real);
-    const Index pitch =
-        order == Order::padded && n[0] >= line / 2 ? ceil_div(n[0], line) * line : n[0];
-    const lb::Size stride = order == Order::padded
-                                ? lb::Size{1, pitch, pitch * n[1]}
-                                : lb::Size{components * n[2] * n[1], components * n[2], components};
-    memory = Kokkos::View<Real*>("field", pitch * n[1] * n[2] * components + line);
-    view = NodeField<Real>(
-        memory.data() + line - ghosts,
-        Kokkos::LayoutStride(n[0], stride[0], n[1], stride[1], n[2], stride[2], components,
-                             order == Order::padded ? stride[2] * n[2] : 1));
-  }
-
-  Kokkos::View<Real*> memory;
-  NodeField<Real> view;
-};
-
-/// Values within `amplitude` of zero or, with 19 components, within that share of the rest state.
-template <class Real>
-CallersField<Real> random_field(const lb::Size& size, Index components, double amplitude,
-                                Index ghosts = 0, Order order = Order::padded) {
-  CallersField<Real> field(size, components, ghosts, order);
-  const NodeField<Real> view = field.view;
-  const Index nx = view.extent(0);
-  const Index ny = view.extent(1);
-  Kokkos::parallel_for(
-      "fill", Kokkos::RangePolicy<Kokkos::IndexType<Index>>(0, nx * ny * view.extent(2)),
-      KOKKOS_LAMBDA(Index node) {
-        for (int i = 0; i < components; ++i) {
-          const double noise = amplitude * (2 * uniform(i, node) - 1);
-          view(node % nx, node / nx % ny, node / nx / ny, i) = static_cast<Real>(
-              components == lb::directions ? lb::weight<double>(i) * (1 + noise) : noise);
-        }
-      });
-  return field;
-}
-
-/// The sum over the components of one node, each times c_x if `flux`.
-template <class Real>
-double node_sum(const NodeField<Real>& view, const lb::Size& node, bool flux = false) {
-  double sum = 0;
-  for (int i = 0; i < view.extent_int(3); ++i) {
-    Real value = 0;
-    Kokkos::deep_copy(value, Kokkos::subview(view, node[0], node[1], node[2], i));
-    sum += value * (flux ? lb::lattice_velocity(i, 0) : 1);
-  }
-  return sum;
-}
-
-double nodes_in(const lb::Size& size) { return static_cast<double>(size[0] * size[1] * size[2]); }
-
-double ghost_nodes(const lb::Size& size) {
-  return nodes_in({size[0] + 2, size[1] + 2, size[2] + 2}) - nodes_in(size);
-}
-
-lb::Size shrunk(const lb::Size& size) {
-  return {sized(size[0], 9), sized(size[1], 6), sized(size[2], 5)};
-}
-
-std::string size_name(const lb::Size& size) {
-  if (size[0] == size[1] && size[1] == size[2]) return "/L:" + std::to_string(size[0]);
-  return "/" + std::to_string(size[0]) + "x" + std::to_string(size[1]) + "x" +
-         std::to_string(size[2]);
-}
-
-lb::Size cube(Index length) { return {length, length, length}; }
 
 template <class Real>
 void copy_values(const Kokkos::View<Real*>& to, const Kokkos::View<Real*>& from) {
@@ -163,8 +69,8 @@ void add_ghosts(const std::string& name, Index length, Index components) {
 
 void add_ghost_exchange(Index length) {
   add("lb/ghost_exchange/f32" + size_name(cube(length)), [=] {
-    const auto exchange =
-        std::make_shared<lb::GhostExchange<float>>(Exec(), shrunk(cube(length)), 1, world());
+    const auto exchange = std::make_shared<lb::GhostExchange<float>>(
+        Exec(), shrunk(cube(length)), 1, Distribution(world(), {}, {0, 1, 2}));
     const lb::Size block = exchange->block().extent;
     const auto field = random_field<float>(block, 19, 0.01, 1);
     Kokkos::deep_copy(Kokkos::subview(field.view, 0, 0, 0, 0), 0.0F);
@@ -175,43 +81,37 @@ void add_ghost_exchange(Index length) {
   });
 }
 
-/// What tells one benchmark of a Fluid from another.
-struct Variant {
-  lb::Storage storage = lb::Storage::full;
-  double kT = 0;
-  bool has_force_field = false;
-  std::vector<int> loopback{};
-  lb::Axis flow = lb::Axis::x;
-  lb::Axis gradient = lb::Axis::y;
-};
-
-lb::Parameters parameters_of(const Variant& variant) {
-  return {.viscosity = 0.1,
-          .shear = lb::linear(lb_shear_velocity),
-          .offset = 0.37,
-          .flow = variant.flow,
-          .gradient = variant.gradient,
-          .force = {lb_force, lb_force, lb_force},
-          .kT = variant.kT,
-          .storage = variant.storage};
-}
-
+/// Sends a bump of mass up through the plane from the node at flow = 0. It must arrive shared out
+/// by the offset.
 template <class Real>
-std::shared_ptr<lb::Fluid<Real>> random_fluid(const lb::Size& size, const Variant& variant) {
-  auto fluid = std::make_shared<lb::Fluid<Real>>(Exec(), shrunk(size), parameters_of(variant),
-                                                 Distribution(world(), {}, variant.loopback));
-  const lb::Size block = fluid->block().extent;
-  fluid->set_populations(Exec(), random_field<Real>(block, 19, 0.01).view);
-  if (variant.has_force_field) {
-    fluid->set_force_field(Exec(), random_field<Real>(block, 3, lb_force).view);
+void check_resampling(const lb::Size& size, const Variant& variant) {
+  lb::Fluid<Real> fluid(Exec(), shrunk(size), parameters_of(variant),
+                        Distribution(world(), {}, variant.loopback));
+  const auto [origin, extent] = fluid.block();
+  const auto pdfs = random_field<Real>(extent, 19, 0);
+  const auto gradient = static_cast<int>(variant.gradient);
+  constexpr double bump = 0.5;
+  lb::Size top{};
+  top[gradient] = fluid.size()[gradient] - extent[gradient];
+  if (origin == top) {
+    top[gradient] = extent[gradient] - 1;
+    int up = 1;
+    while (lb::lattice_velocity(up, gradient) != 1) ++up;
+    Kokkos::deep_copy(Kokkos::subview(pdfs.view, top[0], top[1], top[2], up),
+                      lb::weight<Real>(up) + Real(bump));
   }
-  return fluid;
+  fluid.set_populations(Exec(), pdfs.view);
+  fluid.step(Exec());
+  fluid.populations(Exec(), pdfs.view);
+  const double arrived = world().gather(node_sum(pdfs.view, {0, 0, 0}) - 1)[0];
+  check(arrived, bump * (1 - parameters_of(variant).offset), 0.02);
 }
 
 template <class Real>
 void add_step(const std::string& name, const lb::Size& size, const Variant& variant = {}) {
   const bool is_half = variant.storage == lb::Storage::half;
   add("lb/" + name + "/" + (is_half ? "f16" : precision<Real>)+size_name(size), [=] {
+    check_resampling<Real>(size, variant);
     const auto fluid = random_fluid<Real>(size, variant);
     const double mass = fluid->totals(Exec()).mass;
     fluid->step(Exec(), 2);
@@ -224,88 +124,6 @@ void add_step(const std::string& name, const lb::Size& size, const Variant& vari
     const double bytes =
         38.0 * (is_half ? 2 : sizeof(Real)) + (variant.has_force_field ? 3 * sizeof(Real) : 0);
     return Workload{[=] { fluid->step(Exec()); }, nodes * bytes, nodes};
-  });
-}
-
-using FloatFluid = lb::Fluid<float>;
-using FloatField = NodeField<float>;
-
-/// Any other call of a Fluid, on a caller's field of `components`.
-struct FluidCall {
-  std::string name;
-  int components;
-  /// Numbers read and written for each node.
-  int traffic;
-  std::function<void(FloatFluid&, const FloatField&)> call;
-  /// What the components of a node sum to afterwards, within 0.05. The field starts as NaN.
-  std::optional<double> output_sum{};
-};
-
-void add_fluid_call(const FluidCall& work, const std::string& suffix, Index length, Order order) {
-  add("lb/" + work.name + suffix + "/f32" + size_name(cube(length)), [=] {
-    const auto fluid = random_fluid<float>(cube(length), {});
-    const lb::Size block = fluid->block().extent;
-    const auto field = random_field<float>(block, work.components, 0.01, 0, order);
-    if (work.output_sum) Kokkos::deep_copy(field.memory, std::nanf(""));
-    const auto call = [=] { work.call(*fluid, field.view); };
-    call();
-    if (work.output_sum) check(node_sum(field.view, {0, block[1] - 1, 0}), *work.output_sum, 0.05);
-    check(fluid->totals(Exec()).mass / nodes_in(fluid->size()), 1, 1e-3);
-    return Workload{call, nodes_in(block) * work.traffic * sizeof(float), nodes_in(block)};
-  });
-}
-
-auto component(const FloatField& field, int i) {
-  return Kokkos::subview(field, Kokkos::ALL, Kokkos::ALL, Kokkos::ALL, i);
-}
-
-auto as_tensor(const FloatField& f) {
-  return Kokkos::View<float*****, Kokkos::LayoutStride>(
-      f.data(), Kokkos::LayoutStride(f.extent(0), f.stride(0), f.extent(1), f.stride(1),
-                                     f.extent(2), f.stride(2), 3, 3 * f.stride(3), 3, f.stride(3)));
-}
-
-void add_fluid_calls() {
-  using Fluid = FloatFluid;
-  using Field = const FloatField;
-  const auto averages = [](lb::Axis axis) {
-    return [=](Fluid& fluid, Field&) { fluid.plane_averages(Exec(), axis); };
-  };
-  const FluidCall calls[] = {
-      {"construct", 0, 19,
-       [](Fluid& f, Field&) { Fluid(Exec(), f.size(), parameters_of({}), world()); }},
-      {"density", 1, 20, [](Fluid& f, Field& v) { f.density(Exec(), component(v, 0)); }, 1},
-      {"velocity", 3, 22, [](Fluid& f, Field& v) { f.velocity(Exec(), v); }, 0},
-      {"stress", 9, 28, [](Fluid& f, Field& v) { f.stress(Exec(), as_tensor(v)); }, 0},
-      {"totals", 0, 19, [](Fluid& f, Field&) { f.totals(Exec()); }},
-      {"plane_averages_x", 0, 19, averages(lb::Axis::x)},
-      {"plane_averages_y", 0, 19, averages(lb::Axis::y)},
-      {"plane_averages_z", 0, 19, averages(lb::Axis::z)},
-      {"populations", 19, 38, [](Fluid& f, Field& v) { f.populations(Exec(), v); }, 1},
-      {"set_populations", 19, 38, [](Fluid& f, Field& v) { f.set_populations(Exec(), v); }},
-      {"export_and_import_state", 19, 76,
-       [](Fluid& f, Field& v) { f.import_state(Exec(), v, f.export_state(Exec(), v)); }, 0},
-      {"set_force_field", 3, 6, [](Fluid& f, Field& v) { f.set_force_field(Exec(), v); }},
-      {"initialize_steady_shear", 0, 19,
-       [](Fluid& f, Field&) { f.initialize_steady_shear(Exec()); }}};
-  for (const FluidCall& call : calls) {
-    add_fluid_call(call, "", 16, Order::padded);
-    add_fluid_call(call, "", large_length, Order::padded);
-    if (call.components > 0) add_fluid_call(call, "_right", large_length, Order::right);
-  }
-}
-
-void add_initialize(const std::string& name, Index length, Order order) {
-  add("lb/" + name + "/f32" + size_name(cube(length)), [=] {
-    const auto fluid = random_fluid<float>(cube(length), {});
-    const lb::Size block = fluid->block().extent;
-    const CallersField<float> density(block, 1, 0, order);
-    Kokkos::deep_copy(density.memory, 1.1F);
-    const auto velocity = random_field<float>(block, 3, 0.01, 0, order);
-    const auto call = [=] { fluid->initialize(Exec(), component(density.view, 0), velocity.view); };
-    call();
-    check(fluid->totals(Exec()).mass / nodes_in(fluid->size()), 1.1, 1e-6);
-    return Workload{call, nodes_in(block) * 23 * sizeof(float), nodes_in(block)};
   });
 }
 
@@ -345,11 +163,8 @@ const Suite lb_suite([] {
     add_ghosts<float>("fill_ghosts", length, 19);
     add_ghosts<float>("fill_velocity_ghosts", length, 3);
     add_ghost_exchange(length);
-    add_initialize("initialize", length, Order::padded);
   }
-  add_initialize("initialize_right", large_length, Order::right);
-  add_fluid_calls();
 });
 
 }  // namespace
-}  // namespace lamina::bench
+}  // namespace lamina::bench::lb_inputs
