@@ -64,10 +64,6 @@ class Plan {
        const Communicator& communicator = {})
       : Plan(detail::mode_reader(exec, vectors, phases), exec, box, normalization, communicator) {}
 
-  Plan(Plan&&) noexcept;
-  Plan& operator=(Plan&&) noexcept;
-  ~Plan();
-
   /// The next box of a running simulation. The waves carry on through a small strain and through a
   /// flip of the cell; any other change is refused. Queued work keeps the box that it was given.
   void follow_box(const Box& box);

@@ -53,10 +53,6 @@ class StructureFactor {
       : StructureFactor(detail::mode_reader(exec, vectors, std::vector<double>{}), exec, box,
                         options, communicator) {}
 
-  StructureFactor(StructureFactor&&) noexcept;
-  StructureFactor& operator=(StructureFactor&&) noexcept;
-  ~StructureFactor();
-
   /// For the frames that follow. Each frame's vectors are put in shells by their length in that
   /// frame's box. Waits if the box is a new one.
   void set_box(const Space& exec, const Box& box);

@@ -12,9 +12,6 @@ class Flow {
  public:
   /// Allocates one field of momenta.
   Flow(const Space& exec, const Lattice& lattice, const Action& action = wilson());
-  Flow(Flow&& other) noexcept;
-  Flow& operator=(Flow&& other) noexcept;
-  ~Flow();
 
   /// Advances the flow time by `steps` · `epsilon`. A step too long to be stable is split into
   /// equal parts. Collective; on one rank it neither waits nor allocates.

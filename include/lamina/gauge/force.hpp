@@ -39,9 +39,6 @@ class Force {
  public:
   Force(const Space& exec, const Lattice& lattice, const PathTable& table);
   Force(const Space& exec, const Lattice& lattice, const Action& action);
-  Force(Force&& other) noexcept;
-  Force& operator=(Force&& other) noexcept;
-  ~Force();
 
   /// P ← TA(P − eb3 · U Σ c Q) for every link. On one rank it neither waits nor allocates.
   void update(const Space& exec, Momenta<Real, Space>& momenta, const Links<Real, Space>& links,

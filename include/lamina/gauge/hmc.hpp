@@ -39,9 +39,6 @@ class Hmc {
  public:
   /// Allocates one field of momenta and one of links.
   Hmc(const Space& exec, const Lattice& lattice, Action action, const HmcOptions& options);
-  Hmc(Hmc&& other) noexcept;
-  Hmc& operator=(Hmc&& other) noexcept;
-  ~Hmc();
 
   /// Refreshes the momenta, integrates, and accepts the new links or restores the old. Each
   /// trajectory of a chain needs its own `number`. Waits.

@@ -44,9 +44,6 @@ class Links {
  public:
   /// Every link starts as the identity.
   Links(const Space& exec, const Lattice& lattice, Storage storage = Storage::reals18);
-  Links(Links&& other) noexcept;
-  Links& operator=(Links&& other) noexcept;
-  ~Links();
 
   const Lattice& lattice() const&;
   Lattice lattice() const&& { return lattice(); }

@@ -21,9 +21,6 @@ class Momenta {
  public:
   /// Every momentum starts as zero.
   Momenta(const Space& exec, const Lattice& lattice);
-  Momenta(Momenta&& other) noexcept;
-  Momenta& operator=(Momenta&& other) noexcept;
-  ~Momenta();
 
   const Lattice& lattice() const&;
   Lattice lattice() const&& { return lattice(); }

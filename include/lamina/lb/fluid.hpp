@@ -31,9 +31,6 @@ class Fluid {
  public:
   Fluid(const Space& exec, const Size& size, const Parameters& parameters,
         const Distribution& distribution = {});
-  Fluid(Fluid&&) noexcept;
-  Fluid& operator=(Fluid&&) noexcept;
-  ~Fluid();
 
   /// Streams and collides `count` times.
   void step(const Space& exec, Index count = 1);

@@ -17,9 +17,6 @@ class GhostExchange {
   /// `size` is that of the whole grid, without ghosts.
   GhostExchange(const Space& exec, const Size& size, int ghost_layers,
                 const Distribution& distribution);
-  GhostExchange(GhostExchange&&) noexcept;
-  GhostExchange& operator=(GhostExchange&&) noexcept;
-  ~GhostExchange();
 
   /// The interior nodes that this rank's fields must hold.
   Box block() const;

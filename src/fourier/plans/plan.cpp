@@ -149,13 +149,6 @@ Plan<Real, Space>::Plan(detail::ForOneCall /*tag*/, const detail::ModeReader& re
 }
 
 template <class Real, class Space>
-Plan<Real, Space>::Plan(Plan&&) noexcept = default;
-template <class Real, class Space>
-Plan<Real, Space>& Plan<Real, Space>::operator=(Plan&&) noexcept = default;
-template <class Real, class Space>
-Plan<Real, Space>::~Plan() = default;
-
-template <class Real, class Space>
 void Plan<Real, Space>::follow_box(const Box& box) {
   const char* function = "lamina::fourier::Plan::follow_box";
   state_->waves.move_to(function, state_->waves.followed(function, box));

@@ -158,14 +158,6 @@ StructureFactor<Real, Space>::StructureFactor(const detail::ModeReader& read_mod
 }
 
 template <class Real, class Space>
-StructureFactor<Real, Space>::StructureFactor(StructureFactor&&) noexcept = default;
-template <class Real, class Space>
-auto StructureFactor<Real, Space>::operator=(StructureFactor&&) noexcept
-    -> StructureFactor& = default;
-template <class Real, class Space>
-StructureFactor<Real, Space>::~StructureFactor() = default;
-
-template <class Real, class Space>
 void StructureFactor<Real, Space>::set_box(const Space& exec, const Box& box) {
   state_->move_to("lamina::fourier::StructureFactor::set_box", exec, detail::FollowedBox(box));
 }

@@ -54,15 +54,6 @@ Flow<Real, Space>::Flow(const Space& exec, const Lattice& lattice, const Action&
 }
 
 template <class Real, class Space>
-Flow<Real, Space>::Flow(Flow&& other) noexcept = default;
-
-template <class Real, class Space>
-Flow<Real, Space>& Flow<Real, Space>::operator=(Flow&& other) noexcept = default;
-
-template <class Real, class Space>
-Flow<Real, Space>::~Flow() = default;
-
-template <class Real, class Space>
 void Flow<Real, Space>::step(const Space& exec, Links<Real, Space>& links, double epsilon,
                              int steps) {
   constexpr const char* function = "lamina::gauge::Flow::step";

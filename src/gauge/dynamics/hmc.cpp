@@ -110,15 +110,6 @@ Hmc<Real, Space>::Hmc(const Space& exec, const Lattice& lattice, Action action,
 }
 
 template <class Real, class Space>
-Hmc<Real, Space>::Hmc(Hmc&& other) noexcept = default;
-
-template <class Real, class Space>
-Hmc<Real, Space>& Hmc<Real, Space>::operator=(Hmc&& other) noexcept = default;
-
-template <class Real, class Space>
-Hmc<Real, Space>::~Hmc() = default;
-
-template <class Real, class Space>
 void Hmc<Real, Space>::integrate(const Space& exec, Links<Real, Space>& links,
                                  Momenta<Real, Space>& momenta, double length) {
   constexpr const char* function = "lamina::gauge::Hmc::integrate";

@@ -74,15 +74,6 @@ Force<Real, Space>::Force(const Space& exec, const Lattice& lattice, const Actio
 }
 
 template <class Real, class Space>
-Force<Real, Space>::Force(Force&& other) noexcept = default;
-
-template <class Real, class Space>
-Force<Real, Space>& Force<Real, Space>::operator=(Force&& other) noexcept = default;
-
-template <class Real, class Space>
-Force<Real, Space>::~Force() = default;
-
-template <class Real, class Space>
 void Force<Real, Space>::update(const Space& exec, Momenta<Real, Space>& momenta,
                                 const Links<Real, Space>& links, double eb3) {
   detail::checked_update(plan_, exec, momenta, links, eb3, {});

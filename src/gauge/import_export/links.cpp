@@ -45,15 +45,6 @@ template <class Real, class Space>
 Links<Real, Space>::Links(State state) : state_(std::move(state)) {}
 
 template <class Real, class Space>
-Links<Real, Space>::Links(Links&& other) noexcept = default;
-
-template <class Real, class Space>
-Links<Real, Space>& Links<Real, Space>::operator=(Links&& other) noexcept = default;
-
-template <class Real, class Space>
-Links<Real, Space>::~Links() = default;
-
-template <class Real, class Space>
 const Lattice& Links<Real, Space>::lattice() const& {
   return state_->lattice;
 }

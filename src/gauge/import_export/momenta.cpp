@@ -50,15 +50,6 @@ Momenta<Real, Space>::Momenta(const Space& exec, const Lattice& lattice)
 }
 
 template <class Real, class Space>
-Momenta<Real, Space>::Momenta(Momenta&& other) noexcept = default;
-
-template <class Real, class Space>
-Momenta<Real, Space>& Momenta<Real, Space>::operator=(Momenta&& other) noexcept = default;
-
-template <class Real, class Space>
-Momenta<Real, Space>::~Momenta() = default;
-
-template <class Real, class Space>
 const Lattice& Momenta<Real, Space>::lattice() const& {
   return state_->lattice;
 }

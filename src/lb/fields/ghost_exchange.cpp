@@ -214,14 +214,6 @@ GhostExchange<Real, Space>::GhostExchange(const Space& exec, const Size& size, i
 }
 
 template <class Real, class Space>
-GhostExchange<Real, Space>::GhostExchange(GhostExchange&&) noexcept = default;
-template <class Real, class Space>
-GhostExchange<Real, Space>& GhostExchange<Real, Space>::operator=(GhostExchange&&) noexcept =
-    default;
-template <class Real, class Space>
-GhostExchange<Real, Space>::~GhostExchange() = default;
-
-template <class Real, class Space>
 Box GhostExchange<Real, Space>::block() const {
   return {plan_->ranks.block().origin, plan_->ranks.block().extent};
 }

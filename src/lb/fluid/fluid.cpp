@@ -117,13 +117,6 @@ Fluid<Real, Space>::Fluid(const Space& exec, const Size& size, const Parameters&
 }
 
 template <class Real, class Space>
-Fluid<Real, Space>::Fluid(Fluid&&) noexcept = default;
-template <class Real, class Space>
-Fluid<Real, Space>& Fluid<Real, Space>::operator=(Fluid&&) noexcept = default;
-template <class Real, class Space>
-Fluid<Real, Space>::~Fluid() = default;
-
-template <class Real, class Space>
 void Fluid<Real, Space>::step(const Space& exec, Index count) {
   constexpr std::string_view function = "lamina::lb::Fluid::step";
 

@@ -18,7 +18,7 @@ class Owned {
 
   template <class... Arguments>
   void emplace(Arguments&&... arguments) {
-    state_ = std::make_unique<T>(std::forward<Arguments>(arguments)...);
+    state_ = {new T(std::forward<Arguments>(arguments)...), [](T* state) { delete state; }};
   }
 
   /// Makes the next use throw `failure`, among the checks of a collective call.
@@ -38,7 +38,8 @@ class Owned {
 
  private:
   Communicator ranks_;
-  std::unique_ptr<T> state_;
+  /// With its own deleter, so that the owner can be moved and destroyed where T is unknown.
+  std::unique_ptr<T, void (*)(T*)> state_{nullptr, nullptr};
   std::exception_ptr failure_;
 };
 
