@@ -1,0 +1,22 @@
+add_library(lamina_fortran_checks STATIC checks.f90)
+target_link_libraries(lamina_fortran_checks PUBLIC Lamina::fortran)
+target_include_directories(lamina_fortran_checks PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+
+foreach(name IN LISTS unit_tests)
+  add_executable(lamina_test_fortran_${name} ${name}.f90)
+  target_link_libraries(lamina_test_fortran_${name} PRIVATE lamina_fortran_checks)
+  add_test(NAME fortran.${name} COMMAND lamina_test_fortran_${name})
+  set_tests_properties(fortran.${name} PROPERTIES LABELS unit ENVIRONMENT OMP_PROC_BIND=false)
+endforeach()
+
+if(MPI_CXX_FOUND)
+  find_package(MPI QUIET COMPONENTS C Fortran)
+endif()
+if(MPI_C_FOUND AND MPI_Fortran_FOUND AND MPI_Fortran_HAVE_F90_MODULE)
+  add_executable(lamina_test_fortran_ranks ranks.F90 c_world.c)
+  target_link_libraries(lamina_test_fortran_ranks
+    PRIVATE lamina_fortran_checks Lamina::c_mpi MPI::MPI_Fortran MPI::MPI_C)
+  lamina_add_mpi_test(fortran.ranks 2 lamina_test_fortran_ranks)
+else()
+  lamina_skip_fortran_test(ranks mpi "MPI's Fortran module was not found")
+endif()
