@@ -4,6 +4,7 @@ project(Lamina VERSION 0.2.0 DESCRIPTION "Simulation kernels on Kokkos" LANGUAGE
 set(LAMINA_MODULES "fourier;lb;gauge" CACHE STRING "Physics modules to build")
 option(LAMINA_BUILD_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
 option(LAMINA_BUILD_EXAMPLES "Build the examples even without the tests" OFF)
+option(LAMINA_BUILD_C "Build the C library, and on it the Fortran module and the LAMMPS plug-in" ${PROJECT_IS_TOP_LEVEL})
 option(LAMINA_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 
 foreach(module IN LISTS LAMINA_MODULES)
@@ -19,7 +20,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 # GCC 12 reports overlapping copies that are not there in std::string's operator+.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
 endif()
 
 include(GNUInstallDirs)
@@ -37,14 +38,25 @@ if(LAMINA_SIMULATED_DEVICE)
   add_subdirectory(unit_tests/simulated_device)
 endif()
 
+if(LAMINA_BUILD_TESTS)
+  enable_testing()
+  include(cmake/Testing.cmake)
+endif()
+
+if(LAMINA_BUILD_C)
+  enable_language(C)
+  add_subdirectory(bindings)
+endif()
+
 if(LAMINA_INSTALL)
   include(cmake/Install.cmake)
 endif()
 
 if(LAMINA_BUILD_TESTS)
-  enable_testing()
-  include(cmake/Testing.cmake)
   add_subdirectory(unit_tests)
+  if(LAMINA_BUILD_C)
+    add_subdirectory(bindings/c/tests)
+  endif()
   # A simulated device is far too slow for whole programs.
   if(NOT LAMINA_SIMULATED_DEVICE)
     add_subdirectory(examples)

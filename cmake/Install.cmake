@@ -3,7 +3,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Lamina)
 
 install(TARGETS lamina EXPORT LaminaTargets)
 set(header_dir ${CMAKE_INSTALL_INCLUDEDIR}/lamina)
-install(FILES ${PROJECT_BINARY_DIR}/include/lamina/version.hpp DESTINATION ${header_dir})
+install(FILES ${PROJECT_BINARY_DIR}/include/lamina/version.h DESTINATION ${header_dir})
 foreach(component IN LISTS LAMINA_COMPONENTS)
   install(FILES include/lamina/${component}.hpp DESTINATION ${header_dir})
   install(DIRECTORY include/lamina/${component} DESTINATION ${header_dir} OPTIONAL)

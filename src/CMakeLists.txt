@@ -5,7 +5,7 @@ foreach(module IN LISTS LAMINA_MODULES)
   string(TOUPPER ${module} name)
   set(LAMINA_HAS_${name} ON)
 endforeach()
-configure_file(${PROJECT_SOURCE_DIR}/cmake/version.hpp.in ${PROJECT_BINARY_DIR}/include/lamina/version.hpp)
+configure_file(${PROJECT_SOURCE_DIR}/cmake/version.h.in ${PROJECT_BINARY_DIR}/include/lamina/version.h)
 
 add_library(lamina ${sources})
 add_library(Lamina::lamina ALIAS lamina)

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <lamina/version.h>
 #include <lamina/core/communicator.hpp>
 #include <lamina/core/decomposition.hpp>
 #include <lamina/core/error.hpp>
 #include <lamina/core/index.hpp>
 #include <lamina/core/scalar.hpp>
-#include <lamina/version.hpp>

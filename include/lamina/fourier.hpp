@@ -3,6 +3,7 @@
 #include <lamina/core.hpp>
 #include <lamina/fourier/box.hpp>
 #include <lamina/fourier/forces.hpp>
+#include <lamina/fourier/metadynamics.hpp>
 #include <lamina/fourier/one_call.hpp>
 #include <lamina/fourier/particles.hpp>
 #include <lamina/fourier/phase.hpp>

@@ -13,4 +13,5 @@
 #include <lamina/gauge/momenta.hpp>
 #include <lamina/gauge/observables.hpp>
 #include <lamina/gauge/paths.hpp>
+#include <lamina/gauge/site_order.hpp>
 #include <lamina/gauge/su3.hpp>

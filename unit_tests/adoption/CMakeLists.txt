@@ -11,10 +11,20 @@ set(routes add_subdirectory fetch_content)
 if(LAMINA_INSTALL)
   list(APPEND routes moved_prefix cpack_archive one_module)
 endif()
+# The C and Fortran examples use every module.
+list(LENGTH LAMINA_MODULES module_count)
+if(LAMINA_INSTALL AND TARGET Lamina::c AND module_count EQUAL 3)
+  list(APPEND routes pkg_config_c)
+  set(pkg_config_c_options -DPACKAGE=lamina -DCOMPILER=${CMAKE_C_COMPILER})
+  if(TARGET Lamina::fortran)
+    list(APPEND routes pkg_config_fortran)
+    set(pkg_config_fortran_options -DPACKAGE=lamina-fortran -DCOMPILER=${CMAKE_Fortran_COMPILER})
+  endif()
+endif()
 foreach(route IN LISTS routes)
   add_test(NAME install.${route} COMMAND ${CMAKE_COMMAND} -DROUTE=${route}
     -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR} -DKOKKOS=${Kokkos_DIR}
-    -DGENERATOR=${CMAKE_GENERATOR} -DHERE=${CMAKE_CURRENT_BINARY_DIR}
+    -DGENERATOR=${CMAKE_GENERATOR} -DHERE=${CMAKE_CURRENT_BINARY_DIR} ${${route}_options}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/route.cmake)
   set_tests_properties(install.${route} PROPERTIES LABELS install)
 endforeach()

@@ -1,4 +1,4 @@
-# Every C++ block in the manual must be a run of lines from code that the tests compile.
+# Every block of C++, C or Fortran in the manual must be a run of lines from code that the tests compile.
 cmake_minimum_required(VERSION 3.25)
 
 function(read_without_spacing path result)
@@ -7,7 +7,8 @@ function(read_without_spacing path result)
   set(${result} "${text}" PARENT_SCOPE)
 endfunction()
 
-file(GLOB_RECURSE sources ${SOURCE}/examples/*.?pp ${SOURCE}/unit_tests/*.?pp)
+file(GLOB_RECURSE sources ${SOURCE}/examples/*.?pp ${SOURCE}/unit_tests/*.?pp
+  ${SOURCE}/examples/*.c ${SOURCE}/examples/*.f90 ${SOURCE}/bindings/*.c ${SOURCE}/bindings/*.f90)
 set(code "")
 foreach(source IN LISTS sources)
   read_without_spacing(${source} text)
@@ -18,11 +19,11 @@ file(GLOB pages ${SOURCE}/README.md ${SOURCE}/docs/*.md)
 set(blocks 0)
 foreach(page IN LISTS pages)
   read_without_spacing(${page} text)
-  while(text MATCHES "```cpp([^`]*)```(.*)")
-    set(text "${CMAKE_MATCH_2}")
-    string(FIND "${code}" "${CMAKE_MATCH_1}" position)
+  while(text MATCHES "```(cpp|c|fortran)( [^`]*)```(.*)")
+    set(text "${CMAKE_MATCH_3}")
+    string(FIND "${code}" "${CMAKE_MATCH_2}" position)
     if(position EQUAL -1)
-      message(SEND_ERROR "${page} has code that is in no example or test:${CMAKE_MATCH_1}")
+      message(SEND_ERROR "${page} has code that is in no example or test:${CMAKE_MATCH_2}")
     endif()
     math(EXPR blocks "${blocks} + 1")
   endwhile()

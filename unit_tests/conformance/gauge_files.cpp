@@ -1,7 +1,7 @@
 #include <lamina/gauge.hpp>
 
 #include "conformance/cases.hpp"
-#include "gauge/scratch_folder.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace lamina::test {
 namespace {

@@ -2,8 +2,8 @@
 #include <lamina/gauge.hpp>
 
 #include "gauge/fields.hpp"
-#include "gauge/scratch_folder.hpp"
 #include "reference/gauge_files.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace lamina::test {
 namespace {

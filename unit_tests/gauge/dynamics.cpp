@@ -2,9 +2,9 @@
 
 #include "gauge/dynamics/normal.hpp"
 #include "gauge/fields.hpp"
-#include "gauge/scratch_folder.hpp"
 #include "hmc/statistics.hpp"
 #include "reference/gauge_observables.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace lamina::test {
 namespace {

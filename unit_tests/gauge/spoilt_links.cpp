@@ -2,7 +2,7 @@
 #include <lamina/gauge.hpp>
 
 #include "gauge/fields.hpp"
-#include "gauge/scratch_folder.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace lamina::test {
 namespace {

@@ -180,5 +180,35 @@ TEST(SharedFile, ReplacesAFileOnlyOnCommit) {
   if (world().rank() == 0) fs::remove_all(folder);
 }
 
+TEST(Communicator, CanBeMadeOfTheCallersCollectives) {
+  const Communicator ranks =
+      Communicator::from({.rank = world().rank(),
+                          .size = world().size(),
+                          .gather =
+                              [](std::span<std::byte> all, std::span<const std::byte> own) {
+                                const auto count = static_cast<int>(own.size());
+                                MPI_Allgather(own.data(), count, MPI_BYTE, all.data(), count,
+                                              MPI_BYTE, MPI_COMM_WORLD);
+                              },
+                          .sum = [](std::span<double> values) { world().sum(values); }});
+  const int last = ranks.size() - 1;
+  EXPECT_EQ(ranks.sum(0.5), 0.5 * ranks.size());
+  std::vector<std::uint64_t> counts(600, ranks.rank());
+  ranks.sum(counts);
+  EXPECT_EQ(counts, std::vector<std::uint64_t>(600, last * (last + 1) / 2));
+  EXPECT_TRUE(refuses(
+      [&] {
+        ranks.agree([&] {
+          detail::require(ranks.rank() != last, "test", "x", 1, std::string(700, 'y'), "end");
+        });
+      },
+      {"test: x = 1", "yend"}));
+  if (last > 0) {
+    EXPECT_TRUE(refuses([&] { detail::Exchange<Exec>("lamina::test", Exec(), ranks, 8, 8); },
+                        {"cannot exchange halos"}));
+  }
+  EXPECT_TRUE(refuses([] { Communicator::from({}); }, {"gather or sum"}));
+}
+
 }  // namespace
 }  // namespace lamina::test

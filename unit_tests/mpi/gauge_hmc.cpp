@@ -3,10 +3,10 @@
 
 #include "gauge/fields.hpp"
 #include "gauge/own_kernel.hpp"
-#include "gauge/scratch_folder.hpp"
 #include "mpi/collectives.hpp"
 #include "mpi/one_rank_fails.hpp"
 #include "reference/gauge_files.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace lamina::test {
 namespace {
@@ -267,6 +267,21 @@ TEST_F(GaugeChain, AUsersKernelReadsAcrossBlocks) {
     const Links links = hot(distribution);
     EXPECT_NEAR(world().sum(rectangle_sum(exec, links)) / (36.0 * links.lattice().volume()),
                 gauge::rectangle(exec, links), 1e-14);
+  }
+}
+
+TEST_F(GaugeChain, ASiteOrderFindsHowTheCallerCutTheLattice) {
+  for (const Distribution& distribution : splits()) {
+    const gauge::Lattice cut(size, {world(), distribution.grid});
+    std::vector<gauge::Extents> sites;
+    for (Index number = cut.local_volume() - 1; number >= 0; --number) {
+      gauge::Extents& x =
+          sites.emplace_back(reference::gauge::point_of(cut.local_extents(), number));
+      for (int axis = 0; axis < 4; ++axis) x[axis] += cut.local_origin()[axis];
+    }
+    EXPECT_TRUE(gauge::SiteOrder<>(exec, size, sites, world()).lattice() == cut);
+    if (is_last_rank()) sites.pop_back();
+    EXPECT_TRUE(refuses([&] { gauge::SiteOrder<>(exec, size, sites, world()); }, {"SiteOrder"}));
   }
 }
 

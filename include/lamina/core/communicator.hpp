@@ -16,6 +16,16 @@ namespace detail {
 class Transport;
 }
 
+/// The caller's own collectives, from a library that Lamina need not know. They throw if they fail.
+struct Collectives {
+  int rank = 0;
+  int size = 1;
+  /// Gives every rank the bytes of each, in rank order.
+  std::function<void(std::span<std::byte> all, std::span<const std::byte> own)> gather{};
+  /// Replaces each value by its sum over the ranks, with the same bits on every rank.
+  std::function<void(std::span<double> values)> sum{};
+};
+
 /// The ranks that share a job. A default-constructed one is this process alone; for MPI, see
 /// lamina::mpi::communicator. Copies are cheap and share one context. Every call but rank() and
 /// size() is collective, and works on host memory.
@@ -23,6 +33,8 @@ class Communicator {
  public:
   Communicator() = default;
 
+  /// Serves the reductions and the Fourier module, but no call that exchanges halos.
+  static Communicator from(Collectives collectives);
   // No moves, which would leave a rank and a size without their context.
   Communicator(const Communicator&) = default;
   Communicator& operator=(const Communicator&) = default;

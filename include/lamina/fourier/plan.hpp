@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include <lamina/core/communicator.hpp>
@@ -7,6 +8,7 @@
 #include <lamina/fourier/box.hpp>
 #include <lamina/fourier/detail/mode_list.hpp>
 #include <lamina/fourier/forces.hpp>
+#include <lamina/fourier/metadynamics.hpp>
 #include <lamina/fourier/particles.hpp>
 
 namespace lamina::fourier {
@@ -37,11 +39,17 @@ struct Step {
   double scale;
 };
 
-template <class Slope>
-struct ApplySlope {
-  KOKKOS_FUNCTION void operator()(int /*only*/) const { *step.bias = slope(*step.order_parameter); }
+template <class Potential, class Real>
+struct ApplyPotential {
+  KOKKOS_FUNCTION void operator()(int /*only*/) const {
+    const double s = *step.order_parameter;
+    *step.bias = potential(s);
+    if constexpr (!std::is_void_v<Real>) *energy = static_cast<Real>(potential.energy(s));
+  }
+
   Step step;
-  Slope slope;
+  Potential potential;
+  Real* energy;
 };
 
 }  // namespace detail
@@ -120,20 +128,24 @@ class Plan {
                       detail::strided<Space, const Complex, 1>(derivatives), write);
   }
 
-  /// Measures s, then applies the forces for b = slope(s). The functor runs once, in a kernel.
-  template <class S, class Slope, class... Views>
+  /// Measures s, then applies the forces for b = dU/ds. The potential is a Metadynamics, or a
+  /// functor that takes s and gives b, and runs once, in a kernel.
+  template <class S, class Potential, class... Views>
   void biased_step(const Space& exec, const ForceOutputs<Real, Space>& outputs, const S& s,
-                   const Particles<Views...>& particles, const Slope& slope,
+                   const Particles<Views...>& particles, Potential&& potential,
                    Write write = Write::overwrite) {
-    const detail::ParticleData<Real> data = describe(particles);
-    const detail::Step step =
-        begin_step(exec, outputs.data_, detail::strided<Space, Real, 0>(s).data, data);
-    Kokkos::parallel_for(
-        "lamina::fourier::bias",
-        Kokkos::Experimental::require(Kokkos::RangePolicy<Space>(exec, 0, 1),
-                                      Kokkos::Experimental::WorkItemProperty::HintLightWeight),
-        detail::ApplySlope<Slope>{step, slope});
-    finish_step(exec, outputs.data_, data, step, write);
+    step_with(exec, outputs.data_, {detail::strided<Space, Real, 0>(s).data},
+              static_cast<void*>(nullptr), describe(particles), potential, write);
+  }
+
+  /// The same, with U into the rank-0 View `energy`. A functor needs a member energy(s) for this.
+  template <class S, class Energy, class Potential, class... Views>
+  void biased_step(const Space& exec, const ForceOutputs<Real, Space>& outputs, const S& s,
+                   const Energy& energy, const Particles<Views...>& particles,
+                   Potential&& potential, Write write = Write::overwrite) {
+    Real* const u = detail::strided<Space, Real, 0>(energy).data;
+    step_with(exec, outputs.data_, {detail::strided<Space, Real, 0>(s).data, u}, u,
+              describe(particles), potential, write);
   }
 
  private:
@@ -141,6 +153,30 @@ class Plan {
   using Input = detail::ParticleData<Real>;
   using Output = detail::ForceData<Real>;
   struct State;
+  struct Scalars {
+    Real* s;
+    std::optional<Real*> energy{};
+  };
+
+  template <class EnergyOrVoid, class Potential>
+  void step_with(const Space& exec, const Output& outputs, const Scalars& scalars,
+                 EnergyOrVoid* energy, const Input& particles, Potential& potential, Write write) {
+    static_assert(!std::is_same_v<Potential, const Metadynamics<Space>>,
+                  "a biased step changes its Metadynamics, which therefore must not be const");
+    if constexpr (std::is_same_v<Potential, Metadynamics<Space>>) {
+      finish_step(exec, outputs, particles,
+                  begin_step(exec, outputs, scalars, particles, &potential), write);
+    } else {
+      const detail::Step step = begin_step(exec, outputs, scalars, particles, nullptr);
+      Kokkos::parallel_for(
+          "lamina::fourier::bias",
+          Kokkos::Experimental::require(Kokkos::RangePolicy<Space>(exec, 0, 1),
+                                        Kokkos::Experimental::WorkItemProperty::HintLightWeight),
+          detail::ApplyPotential<std::remove_const_t<Potential>, EnergyOrVoid>{step, potential,
+                                                                               energy});
+      finish_step(exec, outputs, particles, step, write);
+    }
+  }
 
   Plan(const detail::ModeReader& read_modes, const Space& exec, const Box& box,
        Normalization normalization, const Communicator& communicator);
@@ -160,8 +196,9 @@ class Plan {
                   const Bias<Real, Space>& bias, Write write);
   void apply_derivatives(const Space& exec, const Output& outputs, const Input& particles,
                          const detail::Strided<const Complex, 1>& derivatives, Write write);
-  detail::Step begin_step(const Space& exec, const Output& outputs, Real* s,
-                          const Input& particles);
+  /// Measures s, and steps the metadynamics if there is one.
+  detail::Step begin_step(const Space& exec, const Output& outputs, const Scalars& scalars,
+                          const Input& particles, Metadynamics<Space>* metadynamics);
   void finish_step(const Space& exec, const Output& outputs, const Input& particles,
                    const detail::Step& step, Write write);
 

@@ -7,6 +7,7 @@
 #include <lamina/gauge/detail/arrays.hpp>
 #include <lamina/gauge/lattice.hpp>
 #include <lamina/gauge/link_reader.hpp>
+#include <lamina/gauge/site_order.hpp>
 
 namespace lamina::gauge {
 namespace detail {
@@ -26,6 +27,9 @@ struct Convention {
   bool antiperiodic_time = false;
   /// Spatial links are divided by this.
   double anisotropy = 1;
+  /// Import reunitarises the links that lie within this distance of SU(3), so that they count as
+  /// unitary. At most 1e-4.
+  double tolerance = 0;
 };
 
 /// What import does to each link once the convention's factors are out.
@@ -66,6 +70,15 @@ class Links {
         convention, projection);
   }
 
+  /// The same with the sites in any order.
+  template <class View>
+  void import_milc(const Space& exec, const View& links, const SiteOrder<Space>& order,
+                   const Convention& convention = {}, Projection projection = Projection::none) {
+    import_field(
+        exec, detail::milc_field<Space, const Real, 5>("lamina::gauge::Links::import_milc", links),
+        convention, projection, &order);
+  }
+
   /// From a View [site][rows][3][2], or a flat one, for each direction. Waits.
   template <class View>
   void import_qdp(const Space& exec, const std::array<View, 4>& links,
@@ -94,6 +107,14 @@ class Links {
     export_field(exec,
                  detail::milc_field<Space, Real, 5>("lamina::gauge::Links::export_milc", links),
                  convention);
+  }
+
+  template <class View>
+  void export_milc(const Space& exec, const View& links, const SiteOrder<Space>& order,
+                   const Convention& convention = {}) const {
+    export_field(exec,
+                 detail::milc_field<Space, Real, 5>("lamina::gauge::Links::export_milc", links),
+                 convention, &order);
   }
 
   template <class View>
@@ -133,9 +154,10 @@ class Links {
   explicit Links(State state);
 
   void import_field(const Space& exec, const detail::CallerField<const Real>& from,
-                    const Convention& convention, Projection projection);
+                    const Convention& convention, Projection projection,
+                    const SiteOrder<Space>* order = nullptr);
   void export_field(const Space& exec, const detail::CallerField<Real>& to,
-                    const Convention& convention) const;
+                    const Convention& convention, const SiteOrder<Space>* order = nullptr) const;
 
   State state_;
 };

@@ -5,6 +5,7 @@
 #include <lamina/core/detail/owned.hpp>
 #include <lamina/gauge/detail/arrays.hpp>
 #include <lamina/gauge/lattice.hpp>
+#include <lamina/gauge/site_order.hpp>
 
 namespace lamina::gauge {
 namespace detail {
@@ -32,6 +33,15 @@ class Momenta {
                            "lamina::gauge::Momenta::import_milc", momenta));
   }
 
+  /// The same with the sites in any order.
+  template <class View>
+  void import_milc(const Space& exec, const View& momenta, const SiteOrder<Space>& order) {
+    import_field(
+        exec,
+        detail::milc_field<Space, const Real, 3>("lamina::gauge::Momenta::import_milc", momenta),
+        &order);
+  }
+
   /// From a View [site][10], or a flat one, for each direction.
   template <class View>
   void import_qdp(const Space& exec, const std::array<View, 4>& momenta) {
@@ -47,6 +57,13 @@ class Momenta {
   }
 
   template <class View>
+  void export_milc(const Space& exec, const View& momenta, const SiteOrder<Space>& order) const {
+    export_field(exec,
+                 detail::milc_field<Space, Real, 3>("lamina::gauge::Momenta::export_milc", momenta),
+                 &order);
+  }
+
+  template <class View>
   void export_qdp(const Space& exec, const std::array<View, 4>& momenta) const {
     export_field(exec,
                  detail::qdp_field<Space, Real, 2>("lamina::gauge::Momenta::export_qdp", momenta));
@@ -58,8 +75,10 @@ class Momenta {
  private:
   friend struct detail::Internals;
 
-  void import_field(const Space& exec, const detail::CallerField<const Real>& from);
-  void export_field(const Space& exec, const detail::CallerField<Real>& to) const;
+  void import_field(const Space& exec, const detail::CallerField<const Real>& from,
+                    const SiteOrder<Space>* order = nullptr);
+  void export_field(const Space& exec, const detail::CallerField<Real>& to,
+                    const SiteOrder<Space>* order = nullptr) const;
 
   detail::Owned<detail::MomentumField<Real, Space>> state_;
 };

@@ -68,10 +68,7 @@ class SharedArguments {
     if (!is_compared_) return;
     Digest digest;
     fill(digest);
-    add_digest(argument, digest);
-  }
-  void add_digest(std::string_view argument, const Digest& digest) {
-    if (is_compared_) add(argument, "checksum " + std::to_string(digest.checksum()));
+    add(argument, "checksum " + std::to_string(digest.checksum()));
   }
 
   std::uint32_t checksum() const { return digest_.checksum(); }

@@ -12,10 +12,11 @@ bool overlaps_outputs(const Footprint& input, const ForceData<Real>& outputs) {
          overlap(input, {"", outputs.full_virials}) || overlap(input, {"", outputs.upper_virials});
 }
 
-/// `scalar` is the call's rank-0 output, if it has one.
+/// `s` and `energy` are empty where the call has none.
 template <class Real>
 void check_outputs(const char* function, const ForceData<Real>& outputs,
-                   const ParticleData<Real>& particles, const Footprint& scalar) {
+                   const ParticleData<Real>& particles, const Footprint& s,
+                   const Footprint& energy) {
   check_particles(function, particles);
   const Index count = particles.positions.extent[0];
   const auto& forces = outputs.forces.extent;
@@ -41,7 +42,8 @@ void check_outputs(const char* function, const ForceData<Real>& outputs,
                       {"virial", outputs.virial},
                       {"particle_virials", outputs.full_virials},
                       {"particle_virials", outputs.upper_virials},
-                      scalar});
+                      s,
+                      energy});
 }
 
 }  // namespace lamina::fourier::detail

@@ -37,13 +37,16 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t type_in(Real w) {
   return static_cast<std::uint32_t>(bits);
 }
 
+/// Of a type of 64 bits, the low word.
 template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION std::uint32_t type_of(const ParticleData<Real>& particles, Index j) {
-  if (particles.type_in_w) return type_in(particles.positions(j, 3));
-  const std::uint32_t* words = particles.types.address(j, 0);
-  const std::uint32_t low = words[0];
-  const std::uint32_t high = particles.types.extent[1] == 2 ? words[1] : 0;
-  return high == 0 ? low : no_type;
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t short_type_of(const ParticleData<Real>& particles,
+                                                        Index j) {
+  return particles.type_in_w ? type_in(particles.positions(j, 3)) : particles.types(j, 0);
+}
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION bool has_long_type(const ParticleData<Real>& particles, Index j) {
+  return particles.types.extent[1] == 2 && particles.types(j, 1) != 0;
 }
 
 /// True if rows of four reals follow each other, aligned for wide loads and stores.
@@ -87,6 +90,14 @@ class ParticleReader {
       const Index start = Kokkos::min(first, count() - 1);
       LAMINA_UNROLL
       for (int p = 0; p < Count; ++p) read_strided(raw[p], start, p * step, existing);
+      if (particles_.types.extent[1] == 2) {
+        LAMINA_UNROLL
+        for (int i = 0; i < Count * lanes; ++i) {
+          const int offset = i / lanes * step + i % lanes;
+          if (has_long_type(particles_, start + (offset < existing ? offset : 0)))
+            raw[i / lanes].type[i % lanes] = no_type;
+        }
+      }
     }
     Batch<V, Count> batch;
     LAMINA_UNROLL
@@ -137,7 +148,7 @@ class ParticleReader {
       const Index j = start + (offset + lane < existing ? offset + lane : 0);
       LAMINA_UNROLL
       for (int axis = 0; axis < 3; ++axis) raw.position[axis][lane] = particles_.positions(j, axis);
-      raw.type[lane] = type_of(particles_, j);
+      raw.type[lane] = short_type_of(particles_, j);
     }
   }
 

@@ -7,6 +7,7 @@
 #include "core/instantiate.hpp"
 #include "fourier/forces/checks.hpp"
 #include "fourier/forces/mode_forces.hpp"
+#include "fourier/metadynamics/hill_grid.hpp"
 #include "fourier/modes/mode_sums.hpp"
 #include "fourier/plans/results.hpp"
 #include "fourier/waves/listed_waves.hpp"
@@ -106,8 +107,9 @@ struct Plan<Real, Space>::State {
   }
 
   void check_forces(const char* function, detail::SharedArguments& shared, const Output& outputs,
-                    const Input& particles, const detail::Footprint& scalar = {}) const {
-    detail::check_outputs(function, outputs, particles, scalar);
+                    const Input& particles, const detail::Footprint& s = {},
+                    const detail::Footprint& energy = {}) const {
+    detail::check_outputs(function, outputs, particles, s, energy);
     add_to(shared);
     shared.add("whether virial is given", outputs.has_virial);
     shared.add("whether particle_virials is given",
@@ -258,15 +260,22 @@ void Plan<Real, Space>::apply_derivatives(const Space& exec, const Output& outpu
 }
 
 template <class Real, class Space>
-detail::Step Plan<Real, Space>::begin_step(const Space& exec, const Output& outputs, Real* s,
-                                           const Input& particles) {
+detail::Step Plan<Real, Space>::begin_step(const Space& exec, const Output& outputs,
+                                           const Scalars& scalars, const Input& particles,
+                                           Metadynamics<Space>* metadynamics) {
   const char* function = "lamina::fourier::Plan::biased_step";
+  Real* const energy = scalars.energy.value_or(nullptr);
   detail::agree(state_.ranks(), function, [&](detail::SharedArguments& shared) {
-    state_->check_forces(function, shared, outputs, particles, {"s", s});
-    detail::check_element(function, "s", s);
+    state_->check_forces(function, shared, outputs, particles, {"s", scalars.s},
+                         {"energy", energy});
+    detail::check_element(function, "s", scalars.s);
+    if (scalars.energy) detail::check_element(function, "energy", energy);
+    if (metadynamics != nullptr) detail::Internals::of(*metadynamics)->prepare_step(exec, shared);
   });
-  return {state_->order_parameter.data(), state_->bias.data(),
-          state_->measure(exec, s, {}, particles)};
+  const detail::Step step{state_->order_parameter.data(), state_->bias.data(),
+                          state_->measure(exec, scalars.s, {}, particles)};
+  if (metadynamics != nullptr) detail::Internals::of(*metadynamics)->step(exec, step, energy);
+  return step;
 }
 
 template <class Real, class Space>

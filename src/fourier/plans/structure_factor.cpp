@@ -50,7 +50,7 @@ struct SelectType {
   using value_type = Index;
 
   KOKKOS_FUNCTION void operator()(Index j, Index& row, bool is_final) const {
-    const std::uint32_t own = type_of(particles, j);
+    const std::uint32_t own = has_long_type(particles, j) ? no_type : short_type_of(particles, j);
     if (own != type && own < particles.amplitudes.extent[0]) return;
     if (is_final) {
       for (int axis = 0; axis < 3; ++axis) rows[4 * row + axis] = particles.positions(j, axis);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -12,10 +13,7 @@ template <class Real>
 class ListedWaves {
  public:
   ListedWaves(const char* function, ModeList list, const Box& box)
-      : list_(std::move(list)), box_(box), coordinates_(function, box_, list_) {
-    vectors_digest_.add(list_.box_bound).add(list_.vectors);
-    phases_digest_.add(list_.phases);
-  }
+      : list_(std::move(list)), box_(box), coordinates_(function, box_, list_) {}
 
   const ModeList& list() const { return list_; }
   Index size() const { return std::ssize(list_.vectors); }
@@ -41,16 +39,23 @@ class ListedWaves {
 
   void add_to(SharedArguments& shared) const {
     shared.add("vectors.size()", size());
-    shared.add_digest("vectors", vectors_digest_);
-    shared.add_digest("phases", phases_digest_);
+    shared.add_digest("vectors", [&](Digest& digest) { digest = digests()[0]; });
+    shared.add_digest("phases", [&](Digest& digest) { digest = digests()[1]; });
     box_.add_to(shared);
   }
 
  private:
+  /// Only several ranks need them, and then in every call.
+  const std::array<Digest, 2>& digests() const {
+    if (!digests_)
+      digests_ = {Digest().add(list_.box_bound).add(list_.vectors), Digest().add(list_.phases)};
+    return *digests_;
+  }
+
   ModeList list_;
   FollowedBox box_;
   PhaseCoordinates<Real> coordinates_;
-  Digest vectors_digest_, phases_digest_;
+  mutable std::optional<std::array<Digest, 2>> digests_;
 };
 
 }  // namespace lamina::fourier::detail

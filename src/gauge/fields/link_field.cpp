@@ -39,8 +39,12 @@ struct CopyLinks {
   using V = Lanes<Real, Space>;
   LinkAccess<Real, Space> to;
   LinkAccess<Real, Space> from;
+  FaultMark to_fault;
+  FaultMark from_fault;
 
   KOKKOS_FUNCTION void operator()(const Site& site) const {
+    const bool is_first = (site[0] | site[1] | site[2] | site[3]) == 0;
+    if (is_first && from_fault.is_raised()) to_fault.raise();
     for (int mu = 0; mu < 4; ++mu) to.store(site, mu, from.template load<V>(site, mu));
   }
 
@@ -54,15 +58,6 @@ struct CopyLinks {
           "an update had a momentum that is not finite, or a link could not be reunitarized: ",
           why_not_projectable);
 }
-
-struct CopyFault {
-  FaultMark to;
-  FaultMark from;
-
-  KOKKOS_FUNCTION void operator()(Index /*only*/) const {
-    if (from.is_raised()) to.raise();
-  }
-};
 
 template <class Real, class Space>
 struct Reunitarize {
@@ -154,10 +149,10 @@ double LinkField<Real, Space>::measure_distance(const Space& exec) const {
 template <class Real, class Space>
 void LinkField<Real, Space>::copy_from(const Space& exec, const LinkField& other) {
   const FaultMark their_fault = other.fault();
-  CopyLinks<Real, Space>{access(), other.access()}.launch(exec, block);
+
   anisotropy = other.anisotropy;
   mark_finished(other.distance());
-  for_each("lamina::gauge::copy_fault", exec, 1, CopyFault{fault(), their_fault});
+  CopyLinks<Real, Space>{access(), other.access(), fault(), their_fault}.launch(exec, block);
 }
 
 template <class Real, class Space>
@@ -207,7 +202,7 @@ void LinkField<Real, Space>::prepare_halo(const Space& exec, int depth) {
     const auto old_reals = reals_;
     const auto old_links = access();
     allocate_links(exec, depth);
-    CopyLinks<Real, Space>{access(), old_links}.launch(exec, block);
+    CopyLinks<Real, Space>{access(), old_links, fault(), fault()}.launch(exec, block);
     exec.fence("lamina::gauge::deepen_halo");
   }
   if (halos_.contains(depth)) return;

@@ -54,7 +54,7 @@ Links<Real, Space> read(const Space& exec, const std::string& path, const ReadOp
 
   const files::Tally tally = call.tally(info.encoding.format, [&] {
     if (info.plaquette || info.link_trace) detail::prepare_loop_sums(exec, field);
-    files::SiteOrder order(field.lattice.decomposition());
+    files::FileOrder order(field.lattice.decomposition());
     if (info.has_site_list) {
       order.read_site_list(input->source(), header.site_list_offset, info.encoding.byte_order);
     }
@@ -122,7 +122,7 @@ FileInfo write(const Space& exec, const std::string& path, const Links<Real, Spa
 
   detail::SharedFile file(call.function, path, detail::SharedFile::Mode::replace, communicator);
   const files::Tally tally = call.tally(encoding.format, [&] {
-    const files::SiteOrder order(links.lattice().decomposition());
+    const files::FileOrder order(links.lattice().decomposition());
     return files::LinkStream<Real, Space>(exec, file, info.encoding, data_offset, order)
         .write(links);
   });

@@ -13,8 +13,8 @@
 #include "core/launch.hpp"
 #include "core/ranks/shared_file.hpp"
 #include "gauge/files/checksum.hpp"
+#include "gauge/files/file_order.hpp"
 #include "gauge/files/site_codec.hpp"
-#include "gauge/files/site_order.hpp"
 
 namespace lamina::gauge::files {
 
@@ -36,7 +36,7 @@ template <class Real, class Space>
 class LinkStream {
  public:
   LinkStream(const Space& exec, const detail::SharedFile& file, const Encoding& encoding,
-             std::int64_t data_offset, const SiteOrder& order)
+             std::int64_t data_offset, const FileOrder& order)
       : exec_(exec),
         file_(file),
         encoding_(encoding),
@@ -136,7 +136,7 @@ class LinkStream {
   const detail::SharedFile& file_;
   Encoding encoding_;
   std::int64_t data_offset_;
-  const SiteOrder& order_;
+  const FileOrder& order_;
   Index capacity_;
   detail::DeviceArray<char, Kokkos::DefaultHostExecutionSpace> bytes_;
   detail::PinnedView<Real, Space> staged_;

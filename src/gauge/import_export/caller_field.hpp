@@ -42,6 +42,8 @@ struct CallerLayout {
   int reals = 0;
   Kokkos::Array<Entries<T>, 4> directions{};
   Kokkos::Array<Index, 4> site_stride{};
+  /// Those of a SiteOrder, or null for even sites first.
+  const std::uint32_t* positions = nullptr;
 
   struct Link {
     Site site;
@@ -56,7 +58,8 @@ struct CallerLayout {
     const Site site = block.site(number);
     // A block with an odd number of sites has one more of its first site's parity.
     const Index even_sites = (block.volume() + 1 - block.parity({})) / 2;
-    const Index index = is_run ? i / 4 : block.parity(site) * even_sites + number / 2;
+    Index index = is_run ? i / 4 : block.parity(site) * even_sites + number / 2;
+    if (positions != nullptr) index = positions[number];
     const int mu = static_cast<int>(i % 4);
     return {site, mu, {directions[mu].data + index * site_stride[mu], directions[mu].stride}};
   }

@@ -2,6 +2,7 @@
 
 // The sweeps that move links between a caller's array and a field.
 
+#include <lamina/gauge/exponential.hpp>
 #include <lamina/gauge/links.hpp>
 
 #include "gauge/fields/access.hpp"
@@ -64,9 +65,15 @@ struct ImportLinks {
   KOKKOS_FUNCTION void operator()(Index i) const {
     const auto link = caller.from.link(i);
     Matrix<Real> matrix = caller.read(link);
-    if (projection == Projection::reunitarize) project_to_su3(matrix);
+    double distance = distance_from_su3(matrix);
+    const bool is_tolerated =
+        distance > unitarity_bound<Real> && distance <= caller.convention.tolerance;
+    if (is_tolerated) {
+      matrix = complete(polished(polished(top_rows<2>(matrix))));
+      distance = distance_from_su3(matrix);
+    }
+    if (projection == Projection::reunitarize && project_to_su3(matrix)) distance = 0;
     if (writes) to.store(link.site, link.mu, matrix);
-    const double distance = distance_from_su3(matrix);
     if (distance <= unitarity_bound<Real>) return;
     const auto bits = Kokkos::bit_cast<std::uint64_t>(distance);
     if (bits > Kokkos::atomic_load(excess)) Kokkos::atomic_max(excess, bits);

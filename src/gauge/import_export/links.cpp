@@ -78,10 +78,15 @@ void Links<Real, Space>::set_anisotropy(double anisotropy) {
 template <class Real, class Space>
 void Links<Real, Space>::import_field(const Space& exec,
                                       const detail::CallerField<const Real>& from,
-                                      const Convention& convention, Projection projection) {
+                                      const Convention& convention, Projection projection,
+                                      const SiteOrder<Space>* order) {
   std::optional<detail::CallerLinks<Real>> caller;
   detail::agree(ranks_for(from, state_.ranks()), from.function, [&](SharedArguments& shared) {
     caller = {link_layout(lattice(), from, convention), convention};
+    if (order != nullptr) caller->from.positions = order->positions(from.function, lattice());
+    detail::require(convention.tolerance >= 0 && convention.tolerance <= detail::nearly_unitary,
+                    from.function, "convention.tolerance", convention.tolerance,
+                    "must be from 0 to ", detail::nearly_unitary);
     const bool continues_runs = caller->from.is_run && state_->has_unfinished_runs;
     detail::require(!continues_runs || convention.anisotropy == anisotropy(), from.function,
                     "convention.anisotropy", convention.anisotropy, "the runs before it had ",
@@ -119,10 +124,12 @@ void Links<Real, Space>::finish_import(const Space& exec) {
 
 template <class Real, class Space>
 void Links<Real, Space>::export_field(const Space& exec, const detail::CallerField<Real>& to,
-                                      const Convention& convention) const {
+                                      const Convention& convention,
+                                      const SiteOrder<Space>* order) const {
   std::optional<detail::CallerLayout<Real>> layout;
   detail::agree(ranks_for(to, state_.ranks()), to.function, [&] {
     layout = link_layout(lattice(), to, convention);
+    if (order != nullptr) layout->positions = order->positions(to.function, lattice());
     // Unfinished runs may be read back, unless third rows that mattered were dropped.
     if (!state_->distance_of_runs.are_all_zero()) state_->require_usable(to.function, "*this");
     detail::require(layout->reals == 18 || is_unitary() || storage() == Storage::reals12,

@@ -9,11 +9,15 @@
 namespace lamina::gauge {
 namespace detail {
 
-template <class Momenta, class T>
-CallerLayout<T> momentum_layout(const Momenta& momenta, const CallerField<T>& field) {
+/// positions() gives those of a SiteOrder, or null.
+template <class Momenta, class T, class Positions>
+CallerLayout<T> momentum_layout(const Momenta& momenta, const CallerField<T>& field,
+                                const Positions& positions) {
   std::optional<CallerLayout<T>> layout;
-  agree(ranks_of(momenta), field.function,
-        [&] { layout = layout_of(field, "momenta", Block(momenta.lattice()), {{10}}); });
+  agree(ranks_of(momenta), field.function, [&] {
+    layout = layout_of(field, "momenta", Block(momenta.lattice()), {{10}});
+    layout->positions = positions();
+  });
   return *layout;
 }
 
@@ -69,15 +73,18 @@ void Momenta<Real, Space>::copy_from(const Space& exec, const Momenta& other) {
 
 template <class Real, class Space>
 void Momenta<Real, Space>::import_field(const Space& exec,
-                                        const detail::CallerField<const Real>& from) {
-  const auto layout = detail::momentum_layout(*this, from);
+                                        const detail::CallerField<const Real>& from,
+                                        const SiteOrder<Space>* order) {
+  const auto layout = detail::momentum_layout(
+      *this, from, [&] { return order ? order->positions(from.function, lattice()) : nullptr; });
   detail::import_momenta(exec, state_->access(), layout);
 }
 
 template <class Real, class Space>
-void Momenta<Real, Space>::export_field(const Space& exec,
-                                        const detail::CallerField<Real>& to) const {
-  const auto layout = detail::momentum_layout(*this, to);
+void Momenta<Real, Space>::export_field(const Space& exec, const detail::CallerField<Real>& to,
+                                        const SiteOrder<Space>* order) const {
+  const auto layout = detail::momentum_layout(
+      *this, to, [&] { return order ? order->positions(to.function, lattice()) : nullptr; });
   detail::export_elements("lamina::gauge::export_momenta", exec, layout,
                           detail::MomentumToExport<Real, Space>{state_->access()});
 }

@@ -57,14 +57,16 @@ struct AxisOrder {
 
   /// The caller's number for this order's direction i.
   int direction(int i) const {
-    const auto is_same = [&](int j) {
-      return lattice_velocity(j, axis[0]) == lattice_velocity(i, 0) &&
-             lattice_velocity(j, axis[1]) == lattice_velocity(i, 1) &&
-             lattice_velocity(j, axis[2]) == lattice_velocity(i, 2);
-    };
-    int j = 0;
-    while (!is_same(j)) ++j;
-    return j;
+    static const auto by_velocity = [] {
+      std::array<std::array<std::array<int, 3>, 3>, 3> table{};
+      for (int j = 0; j < directions; ++j)
+        table[1 + lattice_velocity(j, 0)][1 + lattice_velocity(j, 1)][1 + lattice_velocity(j, 2)] =
+            j;
+      return table;
+    }();
+    const auto c =
+        outward(std::array{lattice_velocity(i, 0), lattice_velocity(i, 1), lattice_velocity(i, 2)});
+    return by_velocity[1 + c[0]][1 + c[1]][1 + c[2]];
   }
 };
 

@@ -16,10 +16,10 @@ struct FileSite {
   std::int64_t slot;      // its place in the chunk
 };
 
-class SiteOrder {
+class FileOrder {
  public:
   /// Lexicographic order.
-  explicit SiteOrder(const Decomposition<4>& decomposition);
+  explicit FileOrder(const Decomposition<4>& decomposition);
 
   /// Keeps this rank's share of a MILC site list, and refuses a list that is no permutation.
   void read_site_list(const Source& source, std::int64_t offset, ByteOrder order);

@@ -1,4 +1,4 @@
-#include "gauge/files/site_order.hpp"
+#include "gauge/files/file_order.hpp"
 
 #include <algorithm>
 
@@ -6,14 +6,14 @@
 
 namespace lamina::gauge::files {
 
-SiteOrder::SiteOrder(const Decomposition<4>& decomposition)
+FileOrder::FileOrder(const Decomposition<4>& decomposition)
     : size_(decomposition.size()), block_(decomposition.block()) {}
 
-std::int64_t SiteOrder::local_sites() const {
+std::int64_t FileOrder::local_sites() const {
   return block_.extent[0] * block_.extent[1] * block_.extent[2] * block_.extent[3];
 }
 
-std::int64_t SiteOrder::local_number(std::int64_t global_number) const {
+std::int64_t FileOrder::local_number(std::int64_t global_number) const {
   std::int64_t number = 0;
   std::int64_t stride = 1;
   for (int axis = 0; axis < 4; ++axis) {
@@ -26,7 +26,7 @@ std::int64_t SiteOrder::local_number(std::int64_t global_number) const {
   return number;
 }
 
-std::int64_t SiteOrder::global_number(std::int64_t local_number) const {
+std::int64_t FileOrder::global_number(std::int64_t local_number) const {
   std::int64_t number = 0;
   std::int64_t stride = 1;
   for (int axis = 0; axis < 4; ++axis) {
@@ -37,7 +37,7 @@ std::int64_t SiteOrder::global_number(std::int64_t local_number) const {
   return number;
 }
 
-void SiteOrder::read_site_list(const Source& source, std::int64_t offset, ByteOrder order) {
+void FileOrder::read_site_list(const Source& source, std::int64_t offset, ByteOrder order) {
   constexpr std::int64_t entries_per_read = 1 << 18;
   const std::int64_t sites = size_[0] * size_[1] * size_[2] * size_[3];
   listed_positions_.assign(local_sites(), -1);
@@ -56,7 +56,7 @@ void SiteOrder::read_site_list(const Source& source, std::int64_t offset, ByteOr
   }
 }
 
-void SiteOrder::locate_chunk(std::vector<FileSite>& sites, std::int64_t first,
+void FileOrder::locate_chunk(std::vector<FileSite>& sites, std::int64_t first,
                              std::int64_t count) const {
   sites.resize(count);
   if (listed_positions_.empty()) {
