@@ -13,5 +13,11 @@ target_include_directories(lamina_bench PRIVATE
 target_compile_options(lamina_bench PRIVATE $<TARGET_PROPERTY:lamina,COMPILE_OPTIONS>)
 target_link_libraries(lamina_bench PRIVATE Lamina::lamina benchmark::benchmark)
 
+list(LENGTH LAMINA_MODULES module_count)
+if(TARGET Lamina::c AND module_count EQUAL 3)
+  target_sources(lamina_bench PRIVATE c_interface.cpp)
+  target_link_libraries(lamina_bench PRIVATE Lamina::c)
+endif()
+
 add_test(NAME perf.every_benchmark_runs COMMAND lamina_bench --small)
 set_tests_properties(perf.every_benchmark_runs PROPERTIES LABELS perf)

@@ -25,9 +25,12 @@ def group_of(source: Path) -> tuple[str, str]:
     path = source.relative_to(ROOT)
     found = MODULE.search(str(path)) or MODULE_HEADER.search(source.read_text())
     module = found.group(1) if found else "core"
+    if source.suffix == ".c":
+        return module, "_".join([*path.parent.parts, path.stem])
     if path.parts[0] == "examples":
         return module, "example_" + Path(path.parts[1]).stem
-    return module, "_".join([*(["src"] if path.parts[0] == "src" else path.parent.parts), module])
+    folder = path.parts[:1] if path.parts[0] == "src" else path.parent.parts
+    return module, "_".join([*folder, module])
 
 
 def tidy(unit: Path, flags: list[str]) -> bool:
@@ -44,11 +47,11 @@ def main() -> int:
     flags: dict[Path, list[str]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"]).resolve()
-        if source.is_relative_to(build):
+        if source.is_relative_to(build) or source.suffix not in (".c", ".cpp"):
             continue
         module, name = group_of(source)
         if wanted in ("", module):
-            unit = build / f"joined_{name}.cpp"
+            unit = build / f"joined_{name}{source.suffix}"
             sources[unit].append(f'#include "{source}"\n')
             flags[unit] = [word for word in shlex.split(entry["command"])[1:-4] if FLAG.match(word)]
     for unit, lines in sources.items():

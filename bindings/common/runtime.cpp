@@ -1,0 +1,84 @@
+#include "common/runtime.hpp"
+
+#include <cstdlib>
+#include <mutex>
+#include <stdexcept>
+#include <string>
+
+#ifdef KOKKOS_ENABLE_CUDA
+#include <cuda.h>
+#endif
+
+namespace lamina::bindings {
+
+namespace {
+
+std::mutex start_mutex;
+bool has_started_kokkos = false;
+
+Kokkos::InitializationSettings settings() {
+  auto chosen = Kokkos::InitializationSettings().set_disable_warnings(true);
+#ifdef KOKKOS_ENABLE_CUDA
+  // A program that is using a GPU keeps it. Otherwise Kokkos deals the GPUs out to the ranks.
+  CUcontext current = nullptr;
+  int device = 0;
+  if (cuCtxGetCurrent(&current) == CUDA_SUCCESS && current != nullptr &&
+      cudaGetDevice(&device) == cudaSuccess)
+    chosen.set_device_id(device);
+#endif
+  return chosen;
+}
+
+}  // namespace
+
+void start_kokkos() {
+  const std::scoped_lock lock(start_mutex);
+  detail::require(!Kokkos::is_finalized(), "lamina", "Kokkos", "stopped", "it cannot start again");
+  if (Kokkos::is_initialized()) return;
+#ifdef KOKKOS_ENABLE_CUDA
+  // Kokkos would abort.
+  int devices = 0;
+  const cudaError_t status = cudaGetDeviceCount(&devices);
+  if (status != cudaSuccess)
+    throw std::runtime_error(std::string("lamina: this build needs a GPU: ") +
+                             cudaGetErrorString(status));
+#endif
+  Kokkos::initialize(settings());
+  has_started_kokkos = true;
+  std::atexit(stop_kokkos);
+}
+
+void stop_kokkos() {
+  const std::scoped_lock lock(start_mutex);
+  if (has_started_kokkos && !Kokkos::is_finalized()) Kokkos::finalize();
+}
+
+Exec instance_on(void* stream) {
+  if (stream == nullptr) return {};
+#if defined(KOKKOS_ENABLE_CUDA)
+  return Exec(static_cast<cudaStream_t>(stream));
+#elif defined(KOKKOS_ENABLE_HIP)
+  return Exec(static_cast<hipStream_t>(stream));
+#else
+  detail::fail("lamina", "stream", stream, "must be null, as this Lamina was built without a GPU");
+#endif
+}
+
+bool is_device_address([[maybe_unused]] const Exec& exec, [[maybe_unused]] const void* address) {
+#if defined(KOKKOS_ENABLE_CUDA)
+  cudaPointerAttributes attributes{};
+  cudaPointerGetAttributes(&attributes, address);
+  detail::require(
+      attributes.type != cudaMemoryTypeDevice || attributes.device == exec.cuda_device(), "lamina",
+      "an array's GPU", attributes.device, "must be Lamina's, ", exec.cuda_device());
+  return attributes.type == cudaMemoryTypeDevice || attributes.type == cudaMemoryTypeManaged;
+#elif defined(KOKKOS_ENABLE_HIP)
+  hipPointerAttribute_t attributes{};
+  return hipPointerGetAttributes(&attributes, address) == hipSuccess &&
+         (attributes.type == hipMemoryTypeDevice || attributes.type == hipMemoryTypeManaged);
+#else
+  return false;
+#endif
+}
+
+}  // namespace lamina::bindings
