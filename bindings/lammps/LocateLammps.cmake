@@ -1,0 +1,86 @@
+# Finds the parts of the LAMMPS under a folder. It never searches the system, whose LAMMPS or MPI
+# may be another.
+
+# Sets RESULT to the first existing path among the patterns, or to "".
+function(lamina_first_path result)
+  set(${result} "" PARENT_SCOPE)
+  foreach(pattern IN LISTS ARGN)
+    file(GLOB found ${pattern})
+    if(found)
+      list(GET found 0 first)
+      set(${result} ${first} PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+endfunction()
+
+# Sets RESULT to the date by which LAMMPS names a release, such as "22 Jul 2025".
+function(lamina_lammps_version result headers)
+  if(EXISTS ${headers}/version.h)
+    file(STRINGS ${headers}/version.h line REGEX "define LAMMPS_VERSION ")
+    string(REGEX MATCH "[0-9]+ [A-Za-z]+ [0-9]+" version "${line}")
+  else()
+    cmake_path(SET prefix NORMALIZE ${headers}/../../)
+    set(name cmake/LAMMPS/LAMMPSConfigVersion.cmake)
+    lamina_first_path(package ${prefix}${name} ${prefix}lib*/${name} ${prefix}lib/*/${name})
+    if(package)
+      file(STRINGS ${package} line REGEX "^set.PACKAGE_VERSION \"")
+    endif()
+    if(NOT line MATCHES "\"([0-9]+)\\.0?([0-9]+)\\.0?([0-9]+)")
+      message(FATAL_ERROR "${headers} has no version.h, and ${prefix} no ${name} with a version")
+    endif()
+    set(months "-;Jan;Feb;Mar;Apr;May;Jun;Jul;Aug;Sep;Oct;Nov;Dec")
+    list(GET months ${CMAKE_MATCH_2} month)
+    set(version "${CMAKE_MATCH_3} ${month} ${CMAKE_MATCH_1}")
+  endif()
+  set(${result} "${version}" PARENT_SCOPE)
+endfunction()
+
+# Sets lammps_headers, lammps_mpi (the folder of mpi.h), lammps_version, and lammps_program and
+# lammps_mpiexec, which may be "".
+function(lamina_locate_lammps root)
+  set(candidates ${root}/include/lammps ${root}/lib*/python*/site-packages/lammps/include/lammps
+    ${root}/src ${root})
+  lamina_first_path(cache ${root}/CMakeCache.txt ${root}/build/CMakeCache.txt)
+  if(cache)
+    cmake_path(GET cache PARENT_PATH build)
+    load_cache(${build} READ_WITH_PREFIX built_
+      CMAKE_HOME_DIRECTORY BUILD_MPI MPI_CXX_HEADER_DIR MPIEXEC_EXECUTABLE)
+    list(APPEND candidates ${built_CMAKE_HOME_DIRECTORY}/../src)
+  endif()
+  list(TRANSFORM candidates APPEND /fix.h)
+  lamina_first_path(fix_header ${candidates})
+  if(NOT fix_header)
+    message(FATAL_ERROR "LAMINA_LAMMPS is ${root}, which holds no fix.h of LAMMPS. conda-forge's "
+      "package has none: name a source tree or the PyPI wheel of the same release instead.")
+  endif()
+  cmake_path(GET fix_header PARENT_PATH lammps_headers)
+
+  if(LAMINA_LAMMPS_MPI)
+    set(mpi_candidates ${LAMINA_LAMMPS_MPI})
+  elseif(DEFINED built_BUILD_MPI AND NOT built_BUILD_MPI)
+    set(mpi_candidates ${lammps_headers}/STUBS)
+  elseif(cache)
+    set(mpi_candidates ${built_MPI_CXX_HEADER_DIR})
+  else()
+    # Installed stubs, or the MPI of the same environment.
+    set(mpi_candidates ${lammps_headers} ${root}/include)
+  endif()
+  list(TRANSFORM mpi_candidates APPEND /mpi.h)
+  lamina_first_path(mpi_header ${mpi_candidates})
+  if(NOT mpi_header)
+    message(FATAL_ERROR "Set LAMINA_LAMMPS_MPI to the folder of the mpi.h that the LAMMPS in "
+      "${root} was built with. Without MPI, that is src/STUBS in its sources.")
+  endif()
+  cmake_path(GET mpi_header PARENT_PATH lammps_mpi)
+
+  lamina_lammps_version(lammps_version ${lammps_headers})
+  lamina_first_path(lammps_program ${root}/bin/lmp ${root}/lmp ${root}/build/lmp)
+  set(lammps_mpiexec "")
+  if(built_BUILD_MPI)
+    lamina_first_path(lammps_mpiexec ${built_MPIEXEC_EXECUTABLE})
+  elseif(NOT lammps_mpi STREQUAL lammps_headers)
+    lamina_first_path(lammps_mpiexec ${lammps_mpi}/../bin/mpiexec)
+  endif()
+  return(PROPAGATE lammps_headers lammps_mpi lammps_version lammps_program lammps_mpiexec)
+endfunction()

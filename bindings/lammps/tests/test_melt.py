@@ -1,0 +1,40 @@
+"""A short form of the diblock deck."""
+
+import os
+import shutil
+from pathlib import Path
+
+from engine import Case
+
+PERIOD = 6
+
+
+class Melt(Case):
+    def run_melt(self, *options: str) -> None:
+        shutil.copytree(Path(__file__).parent.parent / "diblock", self.folder, dirs_exist_ok=True)
+        variables = ["plugin", os.environ["LAMINA_PLUGIN"], "width", "5", "periods", "2"]
+        variables += ["steps", "1000", *options]
+        arguments = ["-in", "in.diblock"]
+        for i in range(0, len(variables), 2):
+            arguments += ["-var", *variables[i : i + 2]]
+        result = self.launch(arguments)
+        self.assertEqual(result.returncode, 0, result.stdout)
+
+    def share_in_own_layer(self, name: str) -> float:
+        """A belongs within a quarter period of z = 0, and B in the rest."""
+        atoms = self.dumped_atoms(name)
+        at_home = [((z / PERIOD + 0.25) % 1 < 0.5) == (kind == 1) for _, kind, _, _, z in atoms]
+        return sum(at_home) / len(atoms)
+
+    def test_orders_and_stays_ordered(self) -> None:
+        self.run_melt()
+        before, after = map(self.share_in_own_layer, ["diblock.before", "diblock.after"])
+        s = self.rows("diblock.s")[-1][1]
+        print(f"beads in their own layer: {before:.2f}, then {after:.2f}; s = {s:.2f}")
+        self.assertLess(before, 0.6)
+        self.assertGreater(after, 0.8)
+        self.assertGreater(s, 0.45)
+
+    def test_does_not_order_without_the_umbrella(self) -> None:
+        self.run_melt("stiffness", "0")
+        self.assertLess(self.share_in_own_layer("diblock.after"), 0.7)
