@@ -10,3 +10,7 @@ find_path(LAMINA_RANDOM123_DIR Random123/philox.h REQUIRED)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
+
+if(LAMINA_BUILD_PYTHON)
+  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+endif()

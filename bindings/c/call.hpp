@@ -3,11 +3,11 @@
 
 #include <functional>
 #include <memory>
-#include <variant>
 
 #include <lamina/lamina.h>
 
 #include "common/arguments.hpp"
+#include "common/either_precision.hpp"
 #include "common/runtime.hpp"
 
 namespace lamina::bindings::c {
@@ -85,22 +85,6 @@ lamina_status run(const char* function, lamina_context* context, const Work& wor
       function, context, scope,
       [](const void* data, Call& call) { (*static_cast<const Work*>(data))(call); }, &work);
 }
-
-/// An object in either precision.
-template <template <class...> class Class>
-struct InEitherPrecision : Object {
-  template <class Real, class... Rest>
-  explicit InEitherPrecision(Class<Real, Rest...> made) : object(std::move(made)) {}
-
-  /// Calls work(object, Real{}).
-  template <class Work>
-  void visit(const Work& work) const {
-    if (object.index() == 0) return work(std::get<0>(object), float{});
-    work(std::get<1>(object), double{});
-  }
-
-  mutable std::variant<Class<float, Exec>, Class<double, Exec>> object;
-};
 
 }  // namespace lamina::bindings::c
 

@@ -6,7 +6,7 @@ using namespace lamina;
 using namespace lamina::bindings;
 using namespace lamina::bindings::c;
 
-struct lamina_plan : InEitherPrecision<fourier::Plan> {
+struct lamina_plan : Object, InEitherPrecision<fourier::Plan> {
   using InEitherPrecision::InEitherPrecision;
 };
 

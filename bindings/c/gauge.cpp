@@ -5,6 +5,7 @@
 #include <lamina/gauge.hpp>
 
 #include "c/call.hpp"
+#include "common/gauge.hpp"
 
 using namespace lamina::bindings;
 using namespace lamina::bindings::c;
@@ -32,28 +33,7 @@ struct Fields {
   /// Those that the force was planned for.
   std::vector<Line> planned_lines{};
 
-  /// Calls transfer(view) or transfer(view, order), with a flat View or one of `Rank` axes.
-  template <int Rank, class MakeView, class Transfer>
-  void with_view(const Array& array, const MakeView& make_view, const Transfer& transfer) const {
-    const auto in_order = [&](const auto& view) {
-      order ? transfer(view, *order) : transfer(view);
-    };
-    if (array.rank == 1) return in_order(make_view.template operator()<1>());
-    in_order(make_view.template operator()<Rank>());
-  }
-
-  template <int Rank, class Transfer>
-  void import_from(Call& call, const char* name, const Array& array,
-                   const Transfer& transfer) const {
-    with_view<Rank>(
-        array, [&]<int Axes>() { return call.in<Real, Axes>(name, array); }, transfer);
-  }
-
-  template <int Rank, class Transfer>
-  void export_to(Call& call, const char* name, const Array& array, const Transfer& transfer) const {
-    with_view<Rank>(
-        array, [&]<int Axes>() { return call.out<Real, Axes>(name, array); }, transfer);
-  }
+  const su3::SiteOrder<Space>* site_order() const { return order ? &*order : nullptr; }
 
   su3::Force<Real, Space>& planned_force(Call& call) {
     if (force && lines == planned_lines) return *force;
@@ -84,7 +64,7 @@ struct Fields {
 
 }  // namespace
 
-struct lamina_gauge : InEitherPrecision<Fields> {
+struct lamina_gauge : Object, InEitherPrecision<Fields> {
   using InEitherPrecision::InEitherPrecision;
 };
 
@@ -96,21 +76,6 @@ su3::Convention convention_of(const lamina_convention* c) {
           .antiperiodic_time = c->antiperiodic_time != 0,
           .anisotropy = c->anisotropy != 0 ? c->anisotropy : 1,
           .tolerance = c->tolerance};
-}
-
-std::vector<su3::Extents> coordinates_of(Call& call, const Array& array) {
-  std::vector<su3::Extents> sites;
-  call.with_type<std::int16_t, std::int32_t, std::int64_t>(
-      "coordinates", array, [&]<class T>(T /*zero*/) {
-        const std::vector<T> values = call.read<T>("coordinates", array, 2);
-        call.require(array.extent[1] == 4, "coordinates.extent[1]", array.extent[1], "must be 4");
-        sites.resize(values.size() / 4);
-        // What does not fit an int becomes a coordinate outside any lattice.
-        for (std::size_t i = 0; i < values.size(); ++i)
-          sites[i / 4][i % 4] =
-              static_cast<int>(std::clamp<std::int64_t>(values[i], -1, INT32_MAX));
-      });
-  return sites;
 }
 
 template <class Work>
@@ -154,9 +119,7 @@ lamina_status lamina_gauge_create(lamina_context* context, lamina_gauge** gauge,
     call.with_real(real, [&]<class Real>(Real /*zero*/) {
       std::optional<su3::SiteOrder<Exec>> order;
       if (coordinates.type != LAMINA_NONE) {
-        const auto sites = coordinates_of(call, call.array(coordinates));
-        call.ranks().agree([] {});  // a SiteOrder gathers before it checks
-        order.emplace(call.exec(), size, sites, call.ranks());
+        order = site_order_of(call, size, call.array(coordinates), call.ranks());
       }
       const su3::Lattice lattice = order ? order->lattice() : su3::Lattice(size, call.ranks());
       made = new lamina_gauge(
@@ -176,8 +139,8 @@ lamina_status lamina_gauge_block(const lamina_gauge* gauge, int origin[4], int e
 lamina_status lamina_gauge_import_links(lamina_context* context, lamina_gauge* gauge,
                                         lamina_array links, const lamina_convention* convention) {
   return on_fields(__func__, context, gauge, [&]<class Real>(Call& call, Fields<Real, Exec>& own) {
-    own.template import_from<5>(
-        call, "links", as_reals(call.array(links)), [&](const auto&... from) {
+    with_field<const Real, 5>(
+        call, "links", call.array(links), own.site_order(), [&](const auto&... from) {
           own.links.import_milc(call.exec(), from..., convention_of(convention));
         });
   });
@@ -186,7 +149,7 @@ lamina_status lamina_gauge_import_links(lamina_context* context, lamina_gauge* g
 lamina_status lamina_gauge_export_links(lamina_context* context, const lamina_gauge* gauge,
                                         lamina_array links, const lamina_convention* convention) {
   return on_fields(__func__, context, gauge, [&]<class Real>(Call& call, Fields<Real, Exec>& own) {
-    own.template export_to<5>(call, "links", as_reals(call.array(links)), [&](const auto&... to) {
+    with_field<Real, 5>(call, "links", call.array(links), own.site_order(), [&](const auto&... to) {
       own.links.export_milc(call.exec(), to..., convention_of(convention));
     });
   });
@@ -195,18 +158,17 @@ lamina_status lamina_gauge_export_links(lamina_context* context, const lamina_ga
 lamina_status lamina_gauge_import_momenta(lamina_context* context, lamina_gauge* gauge,
                                           lamina_array momenta) {
   return on_fields(__func__, context, gauge, [&]<class Real>(Call& call, Fields<Real, Exec>& own) {
-    own.template import_from<3>(call, "momenta", call.array(momenta), [&](const auto&... from) {
-      own.momenta.import_milc(call.exec(), from...);
-    });
+    with_field<const Real, 3>(
+        call, "momenta", call.array(momenta), own.site_order(),
+        [&](const auto&... from) { own.momenta.import_milc(call.exec(), from...); });
   });
 }
 
 lamina_status lamina_gauge_export_momenta(lamina_context* context, const lamina_gauge* gauge,
                                           lamina_array momenta) {
   return on_fields(__func__, context, gauge, [&]<class Real>(Call& call, Fields<Real, Exec>& own) {
-    own.template export_to<3>(call, "momenta", call.array(momenta), [&](const auto&... to) {
-      own.momenta.export_milc(call.exec(), to...);
-    });
+    with_field<Real, 3>(call, "momenta", call.array(momenta), own.site_order(),
+                        [&](const auto&... to) { own.momenta.export_milc(call.exec(), to...); });
   });
 }
 

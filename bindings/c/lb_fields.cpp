@@ -1,12 +1,11 @@
-#include <lamina/lb.hpp>
-
 #include "c/lb_block.hpp"
+#include "common/lb.hpp"
 
 using namespace lamina;
 using namespace lamina::bindings;
 using namespace lamina::bindings::c;
 
-struct lamina_ghost_exchange : InEitherPrecision<lb::GhostExchange> {
+struct lamina_ghost_exchange : Object, InEitherPrecision<lb::GhostExchange> {
   using InEitherPrecision::InEitherPrecision;
 };
 
@@ -18,20 +17,7 @@ lamina_status fill(const char* function, lamina_context* context, lamina_ghost_e
     const auto& i = call.required("images", images);
     const lb::Images beyond{i.offset, i.shear_velocity, lb::Axis{i.flow}, lb::Axis{i.gradient},
                             i.ghost_layers};
-    const Array field = call.array(given);
-    const char* name = is_velocity ? "velocity" : "field";
-    if (exchange != nullptr) {
-      return exchange->visit([&]<class Real>(lb::GhostExchange<Real>& own, Real /*zero*/) {
-        const auto view = call.out<Real, 4>(name, field, true);
-        if (is_velocity) return own.fill_velocity_ghosts(call.exec(), view, beyond);
-        own.fill_ghosts(call.exec(), view, beyond);
-      });
-    }
-    call.with_type<float, double>(name, field, [&]<class Real>(Real /*zero*/) {
-      const auto view = call.out<Real, 4>(name, field, true);
-      if (is_velocity) return lb::fill_velocity_ghosts(call.exec(), view, beyond);
-      lb::fill_ghosts(call.exec(), view, beyond);
-    });
+    fill_ghosts(call, exchange, call.array(given), beyond, is_velocity);
   };
   return run(function, context, work, exchange != nullptr ? Scope::collective : Scope::own_rank);
 }
@@ -70,12 +56,7 @@ lamina_status lamina_collide(lamina_context* context, lamina_array pdfs, lamina_
     if (c.grid_rows != 0) options.grid_rows = c.grid_rows;
     if (region != nullptr)
       options.region = lb::Box{std::to_array(region->origin), std::to_array(region->extent)};
-    const Array populations = call.array(pdfs);
-    call.with_type<float, double>("pdfs", populations, [&]<class Real>(Real /*zero*/) {
-      const auto view = call.out<Real, 4>("pdfs", populations, true);
-      if (force.type == LAMINA_NONE) return lb::collide(call.exec(), view, options);
-      lb::collide(call.exec(), view, call.in<Real, 4>("force", call.array(force)), options);
-    });
+    bindings::collide(call, call.array(pdfs), call.array(force), options);
   };
   return run(__func__, context, work, Scope::own_rank);
 }

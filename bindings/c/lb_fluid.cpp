@@ -8,7 +8,7 @@ using namespace lamina;
 using namespace lamina::bindings;
 using namespace lamina::bindings::c;
 
-struct lamina_fluid : InEitherPrecision<lb::Fluid> {
+struct lamina_fluid : Object, InEitherPrecision<lb::Fluid> {
   using InEitherPrecision::InEitherPrecision;
 };
 

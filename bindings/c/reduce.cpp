@@ -1,20 +1,13 @@
 #include <cstring>
 
-#include <lamina/reduce.hpp>
-
 #include "c/call.hpp"
+#include "common/reduce.hpp"
 
 using namespace lamina;
 using namespace lamina::bindings;
 using namespace lamina::bindings::c;
 
 namespace {
-
-template <class Work>
-void with_number(Call& call, const Array& x, const Work& work) {
-  call.with_type<float, double, Kokkos::complex<float>, Kokkos::complex<double>, std::int32_t,
-                 std::int64_t, std::uint32_t, std::uint64_t>("x", x, work);
-}
 
 /// Calls work(R{}) with the type of a result for numbers of type T.
 template <class T, class Work>
@@ -40,16 +33,6 @@ void deliver(Call& call, const Array& result, const Reduce& reduce) {
     const auto total = static_cast<R>(reduce());
     std::memcpy(result.data, &total, sizeof(total));
   });
-}
-
-template <class Fixed, class Numbers>
-auto as_fixed_point(const Numbers& numbers) {
-  return View<Fixed, 1>(reinterpret_cast<Fixed*>(numbers.data()), numbers.layout());
-}
-
-Array as_unsigned(Array array) {
-  if (array.type == Type::int64) array.type = Type::uint64;
-  return array;
 }
 
 }  // namespace
@@ -115,24 +98,11 @@ lamina_status lamina_scale(lamina_context* context, lamina_array x, lamina_array
 }
 
 lamina_status lamina_to_fixed_point(lamina_context* context, lamina_array fixed, lamina_array x) {
-  const auto work = [&](Call& call) {
-    const Array reals = call.array(x);
-    const auto bits = call.out<std::uint64_t, 1>("fixed", as_unsigned(call.array(fixed)));
-    call.with_type<float, double>("x", reals, [&]<class T>(T /*zero*/) {
-      to_fixed_point(call.exec(), as_fixed_point<FixedPoint>(bits), call.in<T, 1>("x", reals));
-    });
-  };
+  const auto work = [&](Call& call) { encode_fixed_point(call, call.array(fixed), call.array(x)); };
   return run(__func__, context, work, Scope::own_rank);
 }
 
 lamina_status lamina_from_fixed_point(lamina_context* context, lamina_array x, lamina_array fixed) {
-  const auto work = [&](Call& call) {
-    const Array reals = call.array(x);
-    const auto bits = call.in<std::uint64_t, 1>("fixed", as_unsigned(call.array(fixed)));
-    call.with_type<float, double>("x", reals, [&]<class T>(T /*zero*/) {
-      from_fixed_point(call.exec(), call.out<T, 1>("x", reals),
-                       as_fixed_point<const FixedPoint>(bits));
-    });
-  };
+  const auto work = [&](Call& call) { decode_fixed_point(call, call.array(x), call.array(fixed)); };
   return run(__func__, context, work, Scope::own_rank);
 }

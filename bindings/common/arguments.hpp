@@ -47,6 +47,18 @@ class Arguments {
     return view<T, Rank>(name, array, is_read ? Use::in_out : Use::out);
   }
 
+  template <class T, int Rank>
+  View<T, Rank> view(const char* name, const Array& given, Use use) {
+    using Plain = std::remove_const_t<T>;
+    const Array array = checked_and_staged(name, given, type_of<Plain>(), Rank, use);
+    Kokkos::LayoutStride layout;
+    for (int axis = 0; axis < Rank; ++axis) {
+      layout.dimension[axis] = array.extent[axis];
+      layout.stride[axis] = std::max<Index>(array.stride[axis], 0) / sizeof(T);
+    }
+    return View<T, Rank>(static_cast<T*>(array.data), layout);
+  }
+
   // For short lists that the library takes or gives on the host, in C's order. The array must lie
   // there too.
   template <class T>
@@ -91,18 +103,6 @@ class Arguments {
   bool has_failed_alone() const { return has_failed_alone_; }
 
  private:
-  template <class T, int Rank>
-  View<T, Rank> view(const char* name, const Array& given, Use use) {
-    using Plain = std::remove_const_t<T>;
-    const Array array = checked_and_staged(name, given, type_of<Plain>(), Rank, use);
-    Kokkos::LayoutStride layout;
-    for (int axis = 0; axis < Rank; ++axis) {
-      layout.dimension[axis] = array.extent[axis];
-      layout.stride[axis] = std::max<Index>(array.stride[axis], 0) / sizeof(T);
-    }
-    return View<T, Rank>(static_cast<T*>(array.data), layout);
-  }
-
   /// These return the number of elements.
   Index checked(const char* name, const Array& array, Type type, int rank);
   Index checked_on_host(const char* name, const Array& array, Type type, int rank);

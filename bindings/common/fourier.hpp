@@ -10,7 +10,7 @@
 namespace lamina::bindings {
 
 struct ParticleArrays {
-  Array positions, types, amplitudes;
+  Array positions, types, amplitudes, weights{};
 };
 
 struct ForceArrays {
@@ -26,6 +26,14 @@ struct ForceArrays {
 template <class Real, class Work>
 void with_particles(Arguments& call, const ParticleArrays& arrays, const Work& work) {
   const auto positions = call.in<Real, 2>("positions", arrays.positions);
+  if (arrays.weights.is_given()) {
+    call.require(!arrays.types.is_given() && !arrays.amplitudes.is_given(), "weights", "given",
+                 "take the place of types and amplitudes");
+    return work(fourier::Particles(positions,
+                                   fourier::Weights(call.in<Real, 1>("weights", arrays.weights))));
+  }
+  if (!arrays.types.is_given() && !arrays.amplitudes.is_given())
+    return work(fourier::Particles(positions));
   const auto amplitudes = call.in<Real, 1>("amplitudes", arrays.amplitudes);
   if (!arrays.types.is_given()) return work(fourier::Particles(positions, amplitudes));
   // The kernels read the bits of a type, whether it is signed or not.

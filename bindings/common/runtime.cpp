@@ -64,6 +64,29 @@ Exec instance_on(void* stream) {
 #endif
 }
 
+void* stream_of([[maybe_unused]] const Exec& exec) {
+#if defined(KOKKOS_ENABLE_CUDA)
+  return exec.cuda_stream();
+#elif defined(KOKKOS_ENABLE_HIP)
+  return exec.hip_stream();
+#else
+  return nullptr;
+#endif
+}
+
+void order_streams([[maybe_unused]] void* earlier, [[maybe_unused]] void* later) {
+#ifdef KOKKOS_ENABLE_CUDA
+  thread_local cudaEvent_t event = nullptr;
+  if (event == nullptr) cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
+  cudaError_t status = cudaEventRecord(event, static_cast<cudaStream_t>(earlier));
+  if (status == cudaSuccess) status = cudaStreamWaitEvent(static_cast<cudaStream_t>(later), event);
+  detail::require(status == cudaSuccess, "lamina", "an array's stream", earlier,
+                  cudaGetErrorString(status));
+#elif defined(KOKKOS_ENABLE_HIP)
+  static_cast<void>(hipStreamSynchronize(static_cast<hipStream_t>(earlier)));
+#endif
+}
+
 bool is_device_address([[maybe_unused]] const Exec& exec, [[maybe_unused]] const void* address) {
 #if defined(KOKKOS_ENABLE_CUDA)
   cudaPointerAttributes attributes{};

@@ -46,10 +46,11 @@ is_usable() {
   case $1 in
     cmake) cmake_is_recent ;;
     compiler) has_compiler ;;
-    ninja | git | g++-11 | patchelf | clang-format | clang-tidy | shellcheck) has_command "$1" ;;
+    ninja | git | pkg-config | g++-11 | patchelf | clang-format | clang-tidy | shellcheck) has_command "$1" ;;
     clang) clang_links_with -fopenmp ;;
     sanitizers) clang_links_with -fsanitize=address ;;
     venv) python3 -c 'import ensurepip' ;;
+    python_headers) [ -f "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h" ] ;;
     scipy) python_with_scipy ;;
     compare) [ -f "${LAMINA_COMPARE_PY:-/usr/share/benchmark/compare.py}" ] ;;
     *) cmake_finds "$1" ;;

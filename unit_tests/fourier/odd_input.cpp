@@ -1,6 +1,8 @@
 // Input that is easily misread, or that strains the plan's precision.
 #include "fixture.hpp"
 
+#include <numeric>
+
 namespace lamina::test::fourier {
 namespace {
 
@@ -149,6 +151,34 @@ TEST(FourierOddInput, PartsOfATemporaryOutliveIt) {
   static_assert(!std::is_reference_v<decltype(Box(1, 2, 3).inverse())>);
   const Box& box = Plan<float>(Exec(), tilted, {{0, 0, 1}}).box();
   EXPECT_EQ(box, tilted);
+}
+
+TEST(FourierWeights, ActAsATypeForEachParticle) {
+  for (const Index count : {1, 37, 40000}) {
+    const auto positions = to_view<double**>(uniform(3 * count, -9, 9, 1), count, 3);
+    const auto table = to_view<double**>(uniform(2 * count, -2, 2, 2), count, 2);
+    const auto weights = Kokkos::subview(table, Kokkos::ALL, 1);
+    std::vector<int> numbers(count);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    const auto own_types = to_view<int*>(numbers);
+    Plan<double> plan(Exec(), tilted, half_grid(2));
+    const auto results = [&](const auto& particles) {
+      const Kokkos::View<Kokkos::complex<double>*> rho("rho", plan.size());
+      const Rows<double> pushes("forces", count, 3);
+      plan.modes(Exec(), rho, particles);
+      plan.mode_forces(Exec(), pushes, particles, rho);
+      return std::pair(to_vector(rho), to_vector(pushes));
+    };
+    EXPECT_TRUE(results(Particles(positions, Weights(weights))) ==
+                results(Particles(positions, own_types, weights)));
+    EXPECT_TRUE(results(Particles(positions)) ==
+                results(Particles(positions, own_types, to_view<double*>(std::vector(count, 1)))));
+    EXPECT_TRUE(refuses(
+        [&] {
+          results(Particles(positions, Weights(to_view<double*>(std::vector(count + 1, 1)))));
+        },
+        {"weights.extent(0)"}));
+  }
 }
 
 }  // namespace

@@ -12,6 +12,11 @@ namespace detail {
 using namespace lamina::detail;
 
 struct TypeInW {};
+struct NoTypes {};
+struct UnitWeights {};
+
+/// Where a particle's amplitude comes from.
+enum class AmplitudeOf { type_in_w, type, particle, none };
 
 template <class Real>
 struct ParticleData {
@@ -19,10 +24,17 @@ struct ParticleData {
   /// The one or two words of each type, the low one first.
   Strided<const std::uint32_t, 2> types;
   Strided<const Real, 1> amplitudes;
-  bool type_in_w = true;
+  AmplitudeOf source = AmplitudeOf::type_in_w;
 };
 
 }  // namespace detail
+
+/// One amplitude for each particle.
+template <class View>
+struct Weights {
+  explicit Weights(const View& values) : view(values) {}
+  View view;
+};
 
 template <class Real, class Space>
 class Plan;
@@ -44,6 +56,13 @@ class Particles {
   Particles(const Positions& positions, const Amplitudes& amplitudes)
       : positions_(positions), amplitudes_(amplitudes) {}
 
+  /// N × 3 positions, and a weight for each.
+  Particles(const Positions& positions, const Weights<Amplitudes>& weights)
+      : positions_(positions), amplitudes_(weights.view) {}
+
+  /// N × 3 positions, all of amplitude 1.
+  explicit Particles(const Positions& positions) : positions_(positions) {}
+
  private:
   template <class, class>
   friend class Plan;
@@ -54,8 +73,12 @@ class Particles {
   detail::ParticleData<PlanReal> describe() const {
     detail::ParticleData<PlanReal> data;
     data.positions = detail::strided<Space, const PlanReal, 2>(positions_);
-    data.amplitudes = detail::strided<Space, const PlanReal, 1>(amplitudes_);
-    if constexpr (!std::is_same_v<Types, detail::TypeInW>) {
+    constexpr bool has_amplitudes = !std::is_same_v<Amplitudes, detail::UnitWeights>;
+    if constexpr (has_amplitudes)
+      data.amplitudes = detail::strided<Space, const PlanReal, 1>(amplitudes_);
+    if constexpr (std::is_same_v<Types, detail::NoTypes>) {
+      data.source = has_amplitudes ? detail::AmplitudeOf::particle : detail::AmplitudeOf::none;
+    } else if constexpr (!std::is_same_v<Types, detail::TypeInW>) {
       using Type = typename Types::const_value_type;
       static_assert(std::is_integral_v<Type> && (sizeof(Type) == 4 || sizeof(Type) == 8),
                     "particle types are 32- or 64-bit integers, signed or not");
@@ -65,14 +88,20 @@ class Particles {
       data.types = {reinterpret_cast<const std::uint32_t*>(types.data),
                     {types.extent[0], words},
                     {types.stride[0] * words, 1}};
-      data.type_in_w = false;
+      data.source = detail::AmplitudeOf::type;
     }
     return data;
   }
 
   Positions positions_;
   Types types_{};
-  Amplitudes amplitudes_;
+  Amplitudes amplitudes_{};
 };
+
+template <class Positions, class View>
+Particles(const Positions&, const Weights<View>&) -> Particles<Positions, View, detail::NoTypes>;
+template <class Positions>
+requires Kokkos::is_view_v<Positions> Particles(const Positions&)
+->Particles<Positions, detail::UnitWeights, detail::NoTypes>;
 
 }  // namespace lamina::fourier

@@ -12,17 +12,21 @@ namespace lamina::fourier::detail {
 template <class Real>
 void check_particles(const char* function, const ParticleData<Real>& particles) {
   const auto& extents = particles.positions.extent;
-  if (particles.type_in_w) {
+  const Index amplitudes = particles.amplitudes.extent[0];
+  if (particles.source == AmplitudeOf::type_in_w) {
     require(extents[1] == 4, function, "positions.extent(1)", extents[1],
             "must be 4 when the type is in w; pass types with three columns");
   } else {
     require(extents[1] == 3 || extents[1] == 4, function, "positions.extent(1)", extents[1],
             "must be 3 or 4");
-    require(particles.types.extent[0] == extents[0], function, "types.extent(0)",
-            particles.types.extent[0], "must equal the number of positions, ", extents[0]);
+    require(particles.source != AmplitudeOf::particle || amplitudes == extents[0], function,
+            "weights.extent(0)", amplitudes, "must equal the number of positions, ", extents[0]);
+    require(particles.source != AmplitudeOf::type || particles.types.extent[0] == extents[0],
+            function, "types.extent(0)", particles.types.extent[0],
+            "must equal the number of positions, ", extents[0]);
   }
-  require(extents[0] == 0 || particles.amplitudes.extent[0] > 0, function, "amplitudes.extent(0)",
-          0, "every type needs an amplitude");
+  require(extents[0] == 0 || amplitudes > 0 || particles.source == AmplitudeOf::none, function,
+          "amplitudes.extent(0)", 0, "every type needs an amplitude");
   check_array(function, "positions", particles.positions);
   check_array(function, "types", particles.types);
   check_array(function, "amplitudes", particles.amplitudes);

@@ -41,7 +41,8 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t type_in(Real w) {
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION std::uint32_t short_type_of(const ParticleData<Real>& particles,
                                                         Index j) {
-  return particles.type_in_w ? type_in(particles.positions(j, 3)) : particles.types(j, 0);
+  return particles.source == AmplitudeOf::type_in_w ? type_in(particles.positions(j, 3))
+                                                    : particles.types(j, 0);
 }
 
 template <class Real>
@@ -61,9 +62,11 @@ class ParticleReader {
   ParticleReader(const ParticleData<Real>& particles, const PhaseCoordinates<Real>& coordinates)
       : particles_(particles),
         coordinates_(coordinates),
-        packed_(particles.type_in_w && is_packed(particles.positions)),
-        type_count_(static_cast<std::uint32_t>(
-            std::min<Index>(particles.amplitudes.extent[0], INT32_MAX))) {}
+        packed_(particles.source == AmplitudeOf::type_in_w && is_packed(particles.positions)),
+        type_count_(
+            static_cast<std::uint32_t>(std::min<Index>(particles.amplitudes.extent[0], INT32_MAX))),
+        without_amplitude_(
+            particles.source == AmplitudeOf::none ? 1 : Kokkos::Experimental::quiet_NaN_v<Real>) {}
 
   KOKKOS_FORCEINLINE_FUNCTION Index count() const { return particles_.positions.extent[0]; }
   KOKKOS_FORCEINLINE_FUNCTION const PhaseCoordinates<Real>& coordinates() const {
@@ -82,6 +85,7 @@ class ParticleReader {
     constexpr int lanes = width_v<V>;
     const int existing = present(first, Count * step);
     Raw<lanes> raw[Count];
+    const Real* amplitudes = particles_.amplitudes.data;
     if (packed_ && (Count - 1) * step + lanes <= existing) {
       const Real* rows = particles_.positions.data + 4 * first;
       LAMINA_UNROLL
@@ -90,6 +94,8 @@ class ParticleReader {
       const Index start = Kokkos::min(first, count() - 1);
       LAMINA_UNROLL
       for (int p = 0; p < Count; ++p) read_strided(raw[p], start, p * step, existing);
+      if (particles_.source == AmplitudeOf::particle)
+        amplitudes += start * particles_.amplitudes.stride[0];
       if (particles_.types.extent[1] == 2) {
         LAMINA_UNROLL
         for (int i = 0; i < Count * lanes; ++i) {
@@ -102,7 +108,7 @@ class ParticleReader {
     Batch<V, Count> batch;
     LAMINA_UNROLL
     for (int p = 0; p < Count; ++p) {
-      look_up_amplitudes(raw[p], existing - p * step);
+      look_up_amplitudes(raw[p], amplitudes, existing - p * step);
       batch.amplitude[p] = load_pack<V>(raw[p].amplitude);
       LAMINA_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
@@ -148,16 +154,20 @@ class ParticleReader {
       const Index j = start + (offset + lane < existing ? offset + lane : 0);
       LAMINA_UNROLL
       for (int axis = 0; axis < 3; ++axis) raw.position[axis][lane] = particles_.positions(j, axis);
-      raw.type[lane] = short_type_of(particles_, j);
+      // Weights are looked up by the distance from the batch's first particle.
+      raw.type[lane] = particles_.source < AmplitudeOf::particle
+                           ? short_type_of(particles_, j)
+                           : static_cast<std::uint32_t>(j - start);
     }
   }
 
   template <int Lanes>
-  KOKKOS_FORCEINLINE_FUNCTION void look_up_amplitudes(Raw<Lanes>& raw, int existing) const {
+  KOKKOS_FORCEINLINE_FUNCTION void look_up_amplitudes(Raw<Lanes>& raw, const Real* amplitudes,
+                                                      int existing) const {
     for (int lane = 0; lane < Lanes; ++lane) {
       const std::uint32_t type = raw.type[lane];
-      const Real amplitude = type < type_count_ ? particles_.amplitudes(type)
-                                                : Kokkos::Experimental::quiet_NaN_v<Real>;
+      const Real amplitude = type < type_count_ ? amplitudes[type * particles_.amplitudes.stride[0]]
+                                                : without_amplitude_;
       raw.amplitude[lane] = lane < existing ? amplitude : 0;
     }
   }
@@ -166,6 +176,7 @@ class ParticleReader {
   PhaseCoordinates<Real> coordinates_;
   bool packed_;
   std::uint32_t type_count_;
+  Real without_amplitude_;
 };
 
 }  // namespace lamina::fourier::detail

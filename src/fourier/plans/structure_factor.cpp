@@ -110,7 +110,10 @@ struct StructureFactor<Real, Space>::State {
     Kokkos::parallel_scan("lamina::fourier::select_type",
                           Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(exec, 0, count),
                           detail::SelectType<Real>{selected.data(), particles, type}, found);
-    return {{selected.data(), {found, 4}, {4, 1}}, {}, particles.amplitudes, true};
+    return {{selected.data(), {found, 4}, {4, 1}},
+            {},
+            particles.amplitudes,
+            detail::AmplitudeOf::type_in_w};
   }
 
   /// Moves the frames since the last change of box from the device into the history.
@@ -176,6 +179,8 @@ void StructureFactor<Real, Space>::add(const Space& exec,
     const Index amplitudes = particles.amplitudes.extent[0];
     const int types = state_->types;
     detail::check_particles(function, particles);
+    detail::require(types == 0 || particles.source < detail::AmplitudeOf::particle, function,
+                    "particles", "without types", "partials need them");
     detail::require(types == 0 || amplitudes == types, function, "amplitudes.extent(0)", amplitudes,
                     "must equal partial_types, ", types);
     if (types > 1) state_->make_room_to_select(exec, particles.positions.extent[0]);

@@ -1,3 +1,4 @@
+#include <lamina/core/interruption.hpp>
 #include <lamina/gauge/flow.hpp>
 
 #include <array>
@@ -75,6 +76,7 @@ void Flow<Real, Space>::step(const Space& exec, Links<Real, Space>& links, doubl
   });
   for (Index left = steps * static_cast<Index>(parts); left > 0; --left) {
     state_->step(exec, detail::field_of(links), epsilon / parts);
+    if (left > 1) InterruptionCheck::poll();
   }
 }
 

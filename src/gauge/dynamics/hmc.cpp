@@ -1,3 +1,4 @@
+#include <lamina/core/interruption.hpp>
 #include <lamina/gauge/hmc.hpp>
 
 #include <cmath>
@@ -74,6 +75,7 @@ struct Hmc<Real, Space>::State {
       detail::rotate_links(exec, links, momenta, share * epsilon, share * epsilon);
     };
     for (int step = 0; step < options.steps; ++step) {
+      if (step > 0) InterruptionCheck::poll();
       move_links((step == 0 ? 1 : 2) * outer);
       force.update(exec, momenta, links, eb3(epsilon));
       if (is_omelyan()) {
@@ -144,7 +146,12 @@ Trajectory Hmc<Real, Space>::trajectory(const Space& exec, Links<Real, Space>& l
                                       action_before, "must be finite");
 
   state.start.copy_from(exec, field);
-  state.integrate(exec, field, state.own_momenta, options.length);
+  try {
+    state.integrate(exec, field, state.own_momenta, options.length);
+  } catch (...) {
+    field.copy_from(exec, state.start);
+    throw;
+  }
   // A trajectory that blows up is no error: it is rejected.
   auto after = state.local_energies(exec, field);
   state_.ranks().sum(after);

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include <lamina/core/interruption.hpp>
 #include <lamina/gauge/links.hpp>
 
 #include "core/launch.hpp"
@@ -96,6 +97,7 @@ class LinkStream {
   Tally for_each_chunk(const Work& work) {
     for (Index first = 0; first < order_.local_sites(); first += capacity_) {
       const Index count = std::min(capacity_, order_.local_sites() - first);
+      if (first > 0) InterruptionCheck::poll();
       order_.locate_chunk(sites_, first, count);
       work(first, count);
     }

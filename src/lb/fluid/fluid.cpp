@@ -1,4 +1,5 @@
 // The public calls of a Fluid: they check their arguments and translate to the kernels' axes.
+#include <lamina/core/interruption.hpp>
 #include <lamina/lb/fluid.hpp>
 
 #include <algorithm>
@@ -146,8 +147,9 @@ void Fluid<Real, Space>::step(const Space& exec, Index count) {
       ++storage.state.step;
       storage.motion = motion;
       storage.is_resuming = false;
+      if (--left > 0) InterruptionCheck::poll();
     }
-    left -= steps;
+
   } while (left > 0);
 }
 

@@ -1,0 +1,82 @@
+"""The names in the signatures, and the results that have several parts."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+#: An array of NumPy, CuPy, PyTorch or JAX, or any other with DLPack or the CUDA array interface.
+Array: TypeAlias = Any
+#: The same, a number, or nested lists.
+ArrayLike: TypeAlias = Any
+#: True for a new array, or the array to write to.
+Wanted: TypeAlias = Any
+#: An mpi4py communicator, or None for this process alone.
+Comm: TypeAlias = Any
+NumPyArray: TypeAlias = NDArray[Any]
+DType: TypeAlias = DTypeLike
+
+
+class Forces(NamedTuple):
+    """Forces (N, 3), with the virial (3, 3) and those of the particles (N, 3, 3) if asked for."""
+
+    forces: Array
+    virial: Array | None
+    particle_virials: Array | None
+
+
+class BiasedStep:
+    """The forces and virials as in Forces, with s and the energy of the bias."""
+
+    __slots__ = ("_scalars", "forces", "particle_virials", "virial")
+
+    def __init__(
+        self, forces: Array, virial: Array | None, particle_virials: Array | None, scalars: Array
+    ) -> None:
+        self.forces = forces
+        self.virial = virial
+        self.particle_virials = particle_virials
+        self._scalars = scalars
+
+    @property
+    def s(self) -> float:
+        """The order parameter. Reading it waits for the GPU."""
+        return float(self._scalars[0])
+
+    @property
+    def energy(self) -> float:
+        """The energy of the bias. Reading it waits for the GPU."""
+        return float(self._scalars[1])
+
+
+class Spectrum(NamedTuple):
+    """S for each vector; then for each shell its mean |q|, its mean S and its number of vectors.
+
+    The means of an empty shell are NaN.
+    """
+
+    values: NumPyArray
+    q: NumPyArray
+    means: NumPyArray
+    counts: NumPyArray
+
+
+class Totals(NamedTuple):
+    """The mass, the momentum (3,) and the mean viscous stress (3, 3) of a whole fluid."""
+
+    mass: float
+    momentum: NumPyArray
+    stress: NumPyArray
+
+
+class PlaneAverages(NamedTuple):
+    """The density (planes,), velocity (planes, 3) and viscous stress (planes, 3, 3)."""
+
+    density: NumPyArray
+    velocity: NumPyArray
+    stress: NumPyArray
+
+    @classmethod
+    def from_rows(cls, rows: NumPyArray) -> "PlaneAverages":
+        density, velocity, stress = np.split(rows, [1, 4], axis=1)
+        return cls(density[:, 0], velocity, stress.reshape(-1, 3, 3))

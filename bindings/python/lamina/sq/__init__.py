@@ -1,0 +1,1 @@
+"""lamina-sq: the structure factor of a trajectory."""

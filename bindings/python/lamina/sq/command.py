@@ -1,0 +1,123 @@
+"""Find the structure factor S(q) of a trajectory, and its partials.
+
+S is the mean of |rho(q)|^2 / N over the frames, and over every wave vector of each frame's box in a
+shell of |q|. Lengths are the file's for GSD files and LAMMPS dumps, and angstroms otherwise.
+"""
+
+import argparse
+import math
+import sys
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from lamina._outputs import check_outputs, replacing
+from lamina.sq.average import Curves, ShellAverage
+from lamina.sq.frames import Frame, Trajectory, open_trajectory
+from lamina.sq.report import write_plot, write_table
+
+_MOST_TYPES_FOR_PARTIALS = 8
+
+
+def positive_number(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise ValueError(text)
+    return float(text)
+
+
+def positive_integer(text: str) -> int:
+    return int(positive_number(str(int(text))))
+
+
+def type_and_weight(text: str) -> tuple[str, float]:
+    name, weight = text.rsplit("=", 1)
+    if not math.isfinite(float(weight)):
+        raise ValueError(text)
+    return name, float(weight)
+
+
+def parser() -> argparse.ArgumentParser:
+    options = argparse.ArgumentParser(prog="lamina-sq", description=__doc__)
+    add = options.add_argument
+    add("trajectory", type=Path, help="a GSD file, a LAMMPS dump, or any that MDAnalysis reads")
+    add("--q-max", type=positive_number, required=True, metavar="Q", help="the largest |q|")
+    add("--shells", type=positive_integer, default=100, metavar="N", help="default: 100")
+    add("--topology", type=Path, metavar="FILE", help="for a trajectory that holds no types")
+    add("--format", help="MDAnalysis's name for it, if the file's name does not tell")
+    add("--types", nargs="+", metavar="TYPE", help="count only the particles of these types")
+    add(
+        "--weights",
+        nargs="+",
+        type=type_and_weight,
+        default=[],
+        metavar="TYPE=B",
+        help="scattering lengths; the default is 1",
+    )
+    add("--plane", action="store_true", help="take only wave vectors in the xy plane")
+    add("--start", type=int, metavar="I", help="the first frame, counted from 0")
+    add("--stop", type=int, metavar="I", help="the frame to stop before")
+    add("--step", type=positive_integer, metavar="N", help="take every Nth frame")
+    add("--output", metavar="NAME", help="write NAME.csv and NAME.png; default: TRAJECTORY-sq")
+    add("--overwrite", action="store_true", help="replace those files if they exist")
+    add("--quiet", action="store_true", help="show no progress bar")
+    return options
+
+
+def _say(message: str) -> None:
+    print(f"lamina-sq: {message}", file=sys.stderr)
+
+
+def _chosen_types(known: list[str], options: argparse.Namespace) -> list[str]:
+    for name in [*(options.types or []), *dict(options.weights)]:
+        if name not in known:
+            raise ValueError(f"the type {name} is unknown: the file has {', '.join(known)}")
+    return list(dict.fromkeys(options.types or known))
+
+
+def _check(frame: Frame) -> None:
+    if frame.cell is None or not frame.cell[0, 0] * frame.cell[1, 1] > 0:
+        raise ValueError("it has no box, and S(q) needs a periodic one")
+    if not np.isfinite(frame.positions).all():
+        raise ValueError("a position is not finite")
+
+
+def _average(trajectory: Trajectory, names: list[str], options: argparse.Namespace) -> Curves:
+    indices = range(trajectory.length)[options.start : options.stop : options.step]
+    if not indices:
+        raise ValueError(f"none of the file's {trajectory.length} whole frames is chosen")
+    has_partials = len(names) > 1 and bool(options.types or len(names) <= _MOST_TYPES_FOR_PARTIALS)
+    if len(names) > 1 and not has_partials:
+        _say(f"there are {len(names)} types: for partials, name those that you want with --types")
+    weights = [dict(options.weights).get(name, 1.0) for name in names]
+    average = ShellAverage(options.q_max, options.shells, weights, has_partials)
+    places = np.array([names.index(n) if n in names else -1 for n in trajectory.type_names], "i4")
+    kept_axes = [1, 1, 0 if options.plane else 1]
+    for index in tqdm(indices, unit="frame", disable=options.quiet):
+        try:
+            frame = trajectory.frame(index)
+            _check(frame)
+            types = places[frame.types]
+            chosen = types >= 0 if options.types else slice(None)
+            average.add(frame.positions[chosen], types[chosen], np.multiply(frame.cell, kept_axes))
+        except (OSError, ValueError) as error:
+            raise ValueError(f"frame {index} of {options.trajectory}: {error}") from error
+    return average.curves()
+
+
+def run(options: argparse.Namespace) -> None:
+    name = (options.output or f"{options.trajectory.stem}-sq").removesuffix(".csv")
+    table, plot = Path(f"{name}.csv"), Path(f"{name}.png")
+    check_outputs([table, plot], overwrite=options.overwrite)
+    trajectory = open_trajectory(options.trajectory, options.topology, options.format)
+    if trajectory.is_cut_off:
+        _say(f"the last frame is cut off, which leaves {trajectory.length} whole frames")
+    names = _chosen_types(trajectory.type_names, options)
+    curves = _average(trajectory, names, options)
+    if len(curves.q) == 0:
+        raise ValueError(f"--q-max {options.q_max} is below the box's shortest wave vector")
+    with replacing(table) as draft:
+        write_table(draft, curves, names)
+    with replacing(plot) as draft:
+        write_plot(draft, curves, names, options.trajectory.name)
+    print(f"wrote {table} and {plot}")

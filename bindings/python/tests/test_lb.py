@@ -1,0 +1,95 @@
+import pickle
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from lamina import lb
+
+SIZE = (6, 8, 5)
+
+
+def stirred(random, **parameters):
+    fluid = lb.Fluid(SIZE, viscosity=0.1, **parameters)
+    fluid.initialize(1.0, (0.02 * random.normal(size=(*SIZE, 3))).astype(fluid.dtype))
+    return fluid
+
+
+def test_shear_gives_couette_flow():
+    fluid = lb.Fluid(SIZE, viscosity=0.1, shear=lb.linear(0.05))
+    fluid.step(600)
+    u = fluid.velocity()
+    assert (type(u), u.shape, u.dtype) == (np.ndarray, (*SIZE, 3), np.float64)
+    assert_allclose(u[2, :, 3, 0], 0.05 * ((np.arange(8) + 0.5) / 8 - 0.5), atol=1e-9)
+    assert_allclose(fluid.plane_averages().velocity, u.mean(axis=(0, 2)), atol=1e-14)
+    assert_allclose(fluid.stress()[..., 0, 1], 0.1 * 0.05 / 8, rtol=1e-3)
+    assert_allclose(fluid.totals().mass, np.prod(SIZE))
+
+
+def test_fields_are_moments_of_the_populations(library, random):
+    fluid = stirred(random)
+    pdfs = lb.weights() * random.uniform(0.9, 1.1, (*SIZE, 19))
+    fluid.set_populations(library.put(pdfs))
+    assert_allclose(fluid.populations(), pdfs)
+    streamed = np.stack(
+        [np.roll(pdfs[..., i], c, (0, 1, 2)) for i, c in enumerate(lb.lattice_velocities())], -1
+    )
+    assert_allclose(fluid.density(), streamed.sum(axis=-1))
+    if library.is_writable:
+        u = library.get(fluid.velocity(out=library.put(np.empty((*SIZE, 3)))))
+        assert_allclose(u, streamed @ lb.lattice_velocities() / fluid.density()[..., None])
+
+
+def test_a_function_serves_as_a_protocol():
+    ours = lb.Fluid(SIZE, viscosity=0.1, shear=lb.linear(0.05))
+    theirs = lb.Fluid(SIZE, viscosity=0.1, shear=lambda time: (0.05 * time, 0.05))
+    ours.step(7)
+    theirs.step(7)
+    assert_array_equal(ours.velocity(), theirs.velocity())
+
+
+def test_a_protocols_exception_comes_through():
+    def protocol(time):
+        return 0.0, 0.01 / (3 - min(time, 3))
+
+    fluid = lb.Fluid(SIZE, viscosity=0.1, shear=protocol)
+    with pytest.raises(ZeroDivisionError):
+        fluid.step(10)
+
+
+@pytest.mark.parametrize(("dtype", "storage"), [("float64", "full"), ("float32", "half")])
+def test_a_checkpoint_resumes_bit_for_bit(random, dtype, storage):
+    parameters = {"shear": lb.oscillatory(1, 0.02), "kT": 1e-5, "dtype": dtype, "storage": storage}
+    first, second = stirred(random, **parameters), stirred(random, **parameters)
+    first.step(5)
+    second.import_state(*pickle.loads(pickle.dumps(first.export_state())))
+    first.step(4)
+    second.step(4)
+    assert_array_equal(first.populations(), second.populations())
+
+
+def test_forces_add_momentum():
+    fluid = lb.Fluid(SIZE, viscosity=0.1, force=(1e-4, 0, 0))
+    fluid.set_force_field(np.broadcast_to([0, 0, 2e-4], (*SIZE, 3)))
+    before = fluid.totals().momentum
+    fluid.step(10)
+    assert_allclose((fluid.totals().momentum - before) / np.prod(SIZE), [1e-3, 0, 2e-3], atol=1e-15)
+
+
+def test_ghosts_are_periodic_images(random):
+    interior = random.normal(size=(*SIZE, 2))
+    layers = [(1, 1)] * 3 + [(0, 0)]
+    field = np.pad(interior, layers)
+    lb.fill_ghosts(field)
+    assert_array_equal(field, np.pad(interior, layers, "wrap"))
+
+
+def test_errors_have_pythons_classes():
+    with pytest.raises(ValueError, match="viscosity"):
+        lb.Fluid(SIZE, viscosity=-1)
+    with pytest.raises(MemoryError):
+        lb.Fluid((20_000, 20_000, 20_000), viscosity=0.1)
+    fluid = lb.Fluid(SIZE, viscosity=0.1)
+    with pytest.raises(FloatingPointError):
+        fluid.set_populations(np.full((*SIZE, 19), np.nan))
+        fluid.totals()
