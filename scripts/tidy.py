@@ -47,13 +47,14 @@ def main() -> int:
     flags: dict[Path, list[str]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"]).resolve()
-        if source.is_relative_to(build) or source.suffix not in (".c", ".cpp"):
+        if source.is_relative_to(ROOT / "build") or source.suffix not in (".c", ".cpp"):
             continue
         module, name = group_of(source)
         if wanted in ("", module):
             unit = build / f"joined_{name}{source.suffix}"
             sources[unit].append(f'#include "{source}"\n')
-            flags[unit] = [word for word in shlex.split(entry["command"])[1:-4] if FLAG.match(word)]
+            words = shlex.split(entry["command"])[1:-4]
+            flags.setdefault(unit, []).extend(word for word in words if FLAG.match(word))
     for unit, lines in sources.items():
         unit.write_text("".join(sorted(lines)))
     with ThreadPoolExecutor(1 if wanted else len(os.sched_getaffinity(0))) as pool:

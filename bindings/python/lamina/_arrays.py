@@ -31,9 +31,10 @@ def _library_of(array_class: type) -> str:
 
 
 @functools.cache
-def _numpy_dtype(dtype: DType) -> np.dtype[Any]:
+def _numpy_dtype(dtype: Any) -> np.dtype[Any]:  # noqa: ANN401
     is_torch = type(dtype).__module__ == "torch"
-    return np.dtype(str(dtype).removeprefix("torch.") if is_torch else dtype)
+    found: np.dtype[Any] = np.dtype(str(dtype).removeprefix("torch.") if is_torch else dtype)
+    return found
 
 
 def is_single(dtype: DType) -> bool:
@@ -56,7 +57,7 @@ def _is_on_gpu(array: ArrayLike) -> bool:
 
 
 def _as_numpy(array: ArrayLike) -> NumPyArray:
-    """Return a view of an array in host memory, or a read-only copy: a write there would be lost."""
+    """Return a view of host memory, or a copy that is read-only, as a write would be lost."""
     if isinstance(array, np.ma.MaskedArray):
         raise TypeError("lamina: an array has a mask: pass its filled() or compressed()")
     if _library_of(array.__class__) == "torch":
@@ -96,7 +97,16 @@ def _torch_memory(tensor: Array) -> tuple[Any, ...]:
 def _cupy_memory(array: Array) -> tuple[Any, ...]:
     dtype = array.dtype
     stream = sys.modules["cupy"].cuda.get_current_stream().ptr
-    return array.data.ptr, dtype.kind, dtype.itemsize, array.shape, array.strides, False, stream, array
+    return (
+        array.data.ptr,
+        dtype.kind,
+        dtype.itemsize,
+        array.shape,
+        array.strides,
+        False,
+        stream,
+        array,
+    )
 
 
 def _interface_memory(array: Array) -> tuple[Any, ...]:

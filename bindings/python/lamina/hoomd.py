@@ -50,7 +50,9 @@ class LamellarBias(hoomd.md.force.Custom):  # type: ignore[misc]
     def _attach_hook(self) -> None:
         state, device = self._simulation.state, self._simulation.device
         if unknown := sorted(self._amplitudes_by_name.keys() - set(state.particle_types)):
-            raise ValueError(f"LamellarBias: {unknown} are not among the types {state.particle_types}")
+            raise ValueError(
+                f"LamellarBias: {unknown} are not among the types {state.particle_types}"
+            )
         if device.communicator.num_ranks != (1 if self._comm is None else self._comm.size):
             raise ValueError("LamellarBias: comm must be the simulation's mpi4py communicator")
         dtype = np.dtype(f"float{hoomd.version.floating_point_precision[0]}")

@@ -24,7 +24,9 @@ with pytest.raises((TypeError, ValueError)):
     fourier.Plan(**modes, comm=comm).modes("text" if comm.rank == 1 else own)
 
 if lamina._core.mpi_vendor == MPI.get_vendor()[0]:
-    whole, part = (lb.Fluid((8, 6, 4), viscosity=0.1, shear=lb.linear(0.05), comm=c) for c in (None, comm))
+    whole, part = (
+        lb.Fluid((8, 6, 4), viscosity=0.1, shear=lb.linear(0.05), comm=c) for c in (None, comm)
+    )
     whole.step(9)
     part.step(9)
     block = tuple(slice(first, first + count) for first, count in zip(*part.block, strict=True))

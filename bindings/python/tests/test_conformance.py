@@ -72,7 +72,10 @@ def test_gauge_force(cases, library):
         momenta.import_milc(library.put(inputs["momentum"]))
         table = gauge.PathTable(
             [
-                [(steps[steps >= 0], c) for steps, c in zip(paths, inputs["path_coeff"], strict=True)]
+                [
+                    (steps[steps >= 0], c)
+                    for steps, c in zip(paths, inputs["path_coeff"], strict=True)
+                ]
                 for paths in inputs["paths"]
             ]
         )

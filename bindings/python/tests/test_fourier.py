@@ -114,7 +114,9 @@ def test_structure_factor_and_partials(library, random):
     positions, _ = particles(random)
     types = random.integers(0, 2, len(positions))
     miller = fourier.half_space(BOX, 3)
-    structure = fourier.StructureFactor(BOX, miller=miller, shell_edges=[0, 0.1, 3], partial_types=2)
+    structure = fourier.StructureFactor(
+        BOX, miller=miller, shell_edges=[0, 0.1, 3], partial_types=2
+    )
     structure.add_frame(library.put(positions), types=library.put(types), amplitudes=[1, 1])
     waves = np.exp(1j * positions @ structure.wave_vectors.T)
     a, b = waves[types == 0].sum(axis=0), waves[types == 1].sum(axis=0)
@@ -122,7 +124,9 @@ def test_structure_factor_and_partials(library, random):
     assert_allclose(total.values, abs(a + b) ** 2 / len(positions), atol=1e-10)
     assert_allclose(total.means, [np.nan, total.values.mean()])
     assert total.counts.tolist() == [0, len(miller)]
-    assert_allclose(structure.partial(0, 1).values, (a.conj() * b).real / len(positions), atol=1e-10)
+    assert_allclose(
+        structure.partial(0, 1).values, (a.conj() * b).real / len(positions), atol=1e-10
+    )
 
 
 def test_empty_input_is_valid():

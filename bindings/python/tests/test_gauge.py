@@ -29,7 +29,9 @@ def test_observables_are_numpys():
     links = hot()
     plaquette = numpy_plaquette(links)
     assert_allclose(gauge.plaquette(links), plaquette)
-    assert_allclose((gauge.plaquettes(links).spatial + gauge.plaquettes(links).temporal) / 2, plaquette)
+    assert_allclose(
+        (gauge.plaquettes(links).spatial + gauge.plaquettes(links).temporal) / 2, plaquette
+    )
     action = gauge.action_value(links, gauge.wilson(), 5.5)
     assert_allclose(action, 5.5 * 6 * LATTICE.volume * (1 - plaquette))
     traces = np.trace(links.export_sites(), axis1=2, axis2=3)

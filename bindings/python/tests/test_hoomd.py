@@ -4,14 +4,16 @@ from numpy.testing import assert_allclose
 
 from lamina import fourier
 
-hoomd = pytest.importorskip("hoomd", reason="there is no HOOMD-blue: run scripts/setup/python hoomd")
+hoomd = pytest.importorskip(
+    "hoomd", reason="there is no HOOMD-blue: run scripts/setup/python hoomd"
+)
 
 from lamina.hoomd import LamellarBias  # noqa: E402
 
 AMPLITUDES = {"A": 1, "B": -1}
 
 
-def melt(bias, chains=150, side=7.0):
+def melt(*biases, chains=150, side=7.0):
     """Soft chains of four A and four B beads, at first mixed."""
     random = np.random.default_rng(3)
     walks = random.normal(0, 0.4, (chains, 8, 3)).cumsum(axis=1)
@@ -32,13 +34,15 @@ def melt(bias, chains=150, side=7.0):
     simulation = hoomd.Simulation(hoomd.device.CPU(), seed=1)
     simulation.create_state_from_snapshot(snapshot)
     simulation.operations.integrator = hoomd.md.Integrator(
-        0.02, methods=[hoomd.md.methods.Langevin(hoomd.filter.All(), 1)], forces=[repulsion, bonds, bias]
+        0.02,
+        methods=[hoomd.md.methods.Langevin(hoomd.filter.All(), 1)],
+        forces=[repulsion, bonds, *biases],
     )
     return simulation
 
 
 def test_the_bias_orders_a_melt_and_conserves_energy():
-    umbrella = fourier.HarmonicUmbrella(stiffness=2e4, center=0.55)
+    umbrella = fourier.HarmonicUmbrella(stiffness=2e4, center=0.62)
     bias = LamellarBias(AMPLITUDES, [[0, 0, 2]], umbrella)
     simulation = melt(bias)
     thermo = hoomd.md.compute.ThermodynamicQuantities(hoomd.filter.All())
@@ -97,7 +101,7 @@ def test_metadynamics_counts_each_step_once_and_s_is_logged():
 def test_a_script_may_set_any_box():
     bias = LamellarBias(AMPLITUDES, [[0, 0, 2]], fourier.HarmonicUmbrella(0))
     simulation = melt(bias, chains=20)
-    simulation.operations.integrator.dt = 0
+    simulation.operations.integrator.methods = []
     simulation.run(1)
     before = bias.s
     hoomd.update.BoxResize.update(simulation.state, hoomd.Box.cube(12))

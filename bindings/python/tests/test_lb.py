@@ -88,7 +88,7 @@ def test_errors_have_pythons_classes():
     with pytest.raises(ValueError, match="viscosity"):
         lb.Fluid(SIZE, viscosity=-1)
     with pytest.raises(MemoryError):
-        lb.Fluid((20_000, 20_000, 20_000), viscosity=0.1)
+        lb.Fluid((1280, 1280, 1280), viscosity=0.1)
     fluid = lb.Fluid(SIZE, viscosity=0.1)
     with pytest.raises(FloatingPointError):
         fluid.set_populations(np.full((*SIZE, 19), np.nan))

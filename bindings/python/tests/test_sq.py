@@ -28,7 +28,11 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 def frames(random):
     """The box, positions and types of each."""
     return [
-        (box, random.uniform(-0.5, 0.5, (COUNT, 3)) @ fourier.Box(*box).cell.T, random.integers(0, 2, COUNT))
+        (
+            box,
+            random.uniform(-0.5, 0.5, (COUNT, 3)) @ fourier.Box(*box).cell.T,
+            random.integers(0, 2, COUNT),
+        )
         for box in BOXES
     ]
 
@@ -55,7 +59,10 @@ def dump_text(frames):
             f"0 {lz} {yz}",
             "ITEM: ATOMS id type x y z",
         ]
-        lines += ["{} {} {} {} {}".format(i + 1, types[i] + 1, *positions[i]) for i in reversed(range(len(types)))]
+        lines += [
+            "{} {} {} {} {}".format(i + 1, types[i] + 1, *positions[i])
+            for i in reversed(range(len(types)))
+        ]
     return "".join(f"{line}\n" for line in lines).encode()
 
 
@@ -83,7 +90,9 @@ def table():
 
 def expected(frames, left=(1, 1), right=(1, 1), axes=3):
     """Shell means over the whole reciprocal lattice, with these weights for the two factors."""
-    miller = np.array([n for n in itertools.product(range(-7, 8), repeat=3) if any(n) and not any(n[axes:])])
+    miller = np.array(
+        [n for n in itertools.product(range(-7, 8), repeat=3) if any(n) and not any(n[axes:])]
+    )
     lengths, values = [], []
     for box, positions, types in frames:
         q = 2 * np.pi * miller @ np.linalg.inv(fourier.Box(*box).cell)

@@ -13,6 +13,7 @@ import numpy as np
 from tqdm import tqdm
 
 from lamina._outputs import check_outputs, replacing
+from lamina._types import NumPyArray
 from lamina.sq.average import Curves, ShellAverage
 from lamina.sq.frames import Frame, Trajectory, open_trajectory
 from lamina.sq.report import write_plot, write_table
@@ -75,11 +76,12 @@ def _chosen_types(known: list[str], options: argparse.Namespace) -> list[str]:
     return list(dict.fromkeys(options.types or known))
 
 
-def _check(frame: Frame) -> None:
+def _checked_cell(frame: Frame) -> NumPyArray:
     if frame.cell is None or not frame.cell[0, 0] * frame.cell[1, 1] > 0:
         raise ValueError("it has no box, and S(q) needs a periodic one")
     if not np.isfinite(frame.positions).all():
         raise ValueError("a position is not finite")
+    return frame.cell
 
 
 def _average(trajectory: Trajectory, names: list[str], options: argparse.Namespace) -> Curves:
@@ -96,10 +98,10 @@ def _average(trajectory: Trajectory, names: list[str], options: argparse.Namespa
     for index in tqdm(indices, unit="frame", disable=options.quiet):
         try:
             frame = trajectory.frame(index)
-            _check(frame)
+            cell = _checked_cell(frame) * kept_axes
             types = places[frame.types]
             chosen = types >= 0 if options.types else slice(None)
-            average.add(frame.positions[chosen], types[chosen], np.multiply(frame.cell, kept_axes))
+            average.add(frame.positions[chosen], types[chosen], cell)
         except (OSError, ValueError) as error:
             raise ValueError(f"frame {index} of {options.trajectory}: {error}") from error
     return average.curves()

@@ -27,7 +27,9 @@ class Frame:
 
 def _places(names: list[str], known: list[str]) -> NumPyArray:
     if unknown := sorted(set(names) - set(known)):
-        raise ValueError(f"the type {unknown[0]} is unknown: the first frame has {', '.join(known)}")
+        raise ValueError(
+            f"the type {unknown[0]} is unknown: the first frame has {', '.join(known)}"
+        )
     return np.array([known.index(name) for name in names], np.int32)
 
 
