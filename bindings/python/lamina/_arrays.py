@@ -37,7 +37,7 @@ def _numpy_dtype(dtype: Any) -> np.dtype[Any]:  # noqa: ANN401
     return found
 
 
-def is_single(dtype: DType) -> bool:
+def is_single(dtype: Any) -> bool:  # noqa: ANN401
     """Tell float32 from float64."""
     precision = _numpy_dtype(dtype)
     if precision not in (np.float32, np.float64):
