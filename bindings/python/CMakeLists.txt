@@ -28,7 +28,7 @@ if(MPI_CXX_FOUND)
   elseif(LAMINA_MPI_IS_MPICH)
     set(mpi_vendor MPICH)
   endif()
-  nanobind_add_module(_mpi NB_SUPPRESS_WARNINGS src/mpi.cpp)
+  nanobind_add_module(_mpi NB_SUPPRESS_WARNINGS NOMINSIZE src/mpi.cpp)
   target_link_libraries(_mpi PRIVATE lamina)
   target_link_options(_mpi PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--as-needed)

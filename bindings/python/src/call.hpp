@@ -127,14 +127,14 @@ inline void run(const char* function, const std::function<void(const Exec&)>& wo
   Call(function).run([&](Arguments& call) { work(call.exec()); });
 }
 
-void bind_reduce(nb::module_& module);
-void bind_fourier(nb::module_ module);
-void bind_structure_factor(nb::module_ module);
-void bind_potentials(nb::module_ module);
-void bind_lb_fields(nb::module_ module);
-void bind_lb_fluid(nb::module_ module);
-void bind_gauge_fields(nb::module_ module);
-void bind_gauge_dynamics(nb::module_ module);
-void bind_gauge_files(nb::module_ module);
+void bind_reduce(nb::module_& scope);
+void bind_fourier(nb::module_ scope);
+void bind_structure_factor(nb::module_ scope);
+void bind_potentials(nb::module_ scope);
+void bind_lb_fields(nb::module_ scope);
+void bind_lb_fluid(nb::module_ scope);
+void bind_gauge_fields(nb::module_ scope);
+void bind_gauge_dynamics(nb::module_ scope);
+void bind_gauge_files(nb::module_ scope);
 
 }  // namespace lamina::bindings::python

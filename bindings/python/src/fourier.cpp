@@ -196,8 +196,8 @@ void change_box(const Plan& self, const Change& change) {
   nb::kw_only(), LAMINA_PARTICLE_KEYWORDS, "out"_a = nb::none(), "virial"_a = false, \
                                            "particle_virials"_a = false, "accumulate"_a = false
 
-void bind_fourier(nb::module_ module) {
-  nb::class_<Plan>(module, "Plan", R"(A list of modes, ready for a loop.
+void bind_fourier(nb::module_ scope) {
+  nb::class_<Plan>(scope, "Plan", R"(A list of modes, ready for a loop.
 
 Give K triples as `miller`, which follow the box, or as fixed `wave_vectors`. `normalization`
 is "per_particle", "per_volume" or "none". Calls take N x 3 positions, whose amplitudes are
@@ -253,7 +253,7 @@ their `weights`, or the `amplitudes` of their `types`, or else 1.)")
       .def_prop_ro("dtype", [](const Plan& self) -> DType { return dtype_of(self.real()); })
       .def("__len__", size_of);
 
-  module.def("squared_modes", squared_modes, "rho"_a, "weight"_a = 1.0, nb::kw_only(),
+  scope.def("squared_modes", squared_modes, "rho"_a, "weight"_a = 1.0, nb::kw_only(),
              "out"_a = nb::none(),
              "U = weight sum |rho|**2, and its derivatives for Plan.mode_forces.");
 }

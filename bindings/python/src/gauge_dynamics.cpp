@@ -35,8 +35,8 @@ Value measure(const Field& field, const Find& find) {
   return value;
 }
 
-void bind_actions(nb::module_& module) {
-  nb::class_<PathTable>(module, "PathTable",
+void bind_actions(nb::module_& scope) {
+  nb::class_<PathTable>(scope, "PathTable",
                         "For each of the four directions, a list of (steps, coefficient) that lead "
                         "from x + mu back to x.")
       .def(
@@ -50,7 +50,7 @@ void bind_actions(nb::module_& module) {
       .def(
           "paths", [](const PathTable& self, int mu) { return lines_as<Line>(self.paths(mu)); },
           "mu"_a);
-  nb::class_<Action>(module, "Action",
+  nb::class_<Action>(scope, "Action",
                      "A list of closed loops (steps, coefficient). Steps 0 to 3 go along x, y, z "
                      "and t, and 7 to 4 back.")
       .def(
@@ -61,80 +61,80 @@ void bind_actions(nb::module_& module) {
           "loops"_a)
       .def_prop_ro("loops", [](const Action& self) { return lines_as<Line>(self.loops()); })
       .def("path_table", &Action::path_table);
-  module.def(
+  scope.def(
       "all_orientations",
       [](const gauge::Steps& steps, double coefficient) {
         return lines_as<Line>(gauge::all_orientations({steps, coefficient}));
       },
       "steps"_a, "coefficient"_a = 1.0,
       "The distinct loops that rotations and reflections make of one.");
-  module.def("improved_action", gauge::improved_action, "plaquette"_a, "rectangle"_a,
+  scope.def("improved_action", gauge::improved_action, "plaquette"_a, "rectangle"_a,
              "twisted"_a = 0.0);
   for (const auto& [name, action] : {std::pair{"wilson", &gauge::wilson},
                                      {"tree_symanzik", gauge::tree_symanzik},
                                      {"iwasaki", gauge::iwasaki},
                                      {"dbw2", gauge::dbw2}})
-    module.def(name, action, "For beta = 6 / g**2.");
-  module.def("tadpole_symanzik", gauge::tadpole_symanzik, "u0"_a, "For beta = 10 / g**2.");
-  module.def("one_loop_symanzik", gauge::one_loop_symanzik, "u0"_a, "For beta = 10 / g**2.");
-  module.def("one_loop_symanzik_hisq", gauge::one_loop_symanzik_hisq, "u0"_a, "flavours"_a,
+    scope.def(name, action, "For beta = 6 / g**2.");
+  scope.def("tadpole_symanzik", gauge::tadpole_symanzik, "u0"_a, "For beta = 10 / g**2.");
+  scope.def("one_loop_symanzik", gauge::one_loop_symanzik, "u0"_a, "For beta = 10 / g**2.");
+  scope.def("one_loop_symanzik_hisq", gauge::one_loop_symanzik_hisq, "u0"_a, "flavours"_a,
              "For beta = 10 / g**2.");
 }
 
-void bind_observables(nb::module_& module) {
-  nb::class_<gauge::Plaquettes>(module, "Plaquettes")
+void bind_observables(nb::module_& scope) {
+  nb::class_<gauge::Plaquettes>(scope, "Plaquettes")
       .def_ro("spatial", &gauge::Plaquettes::spatial)
       .def_ro("temporal", &gauge::Plaquettes::temporal);
-  nb::class_<gauge::Clover>(module, "Clover")
+  nb::class_<gauge::Clover>(scope, "Clover")
       .def_ro("energy_density", &gauge::Clover::energy_density)
       .def_ro("topological_charge", &gauge::Clover::topological_charge);
-  module.def(
+  scope.def(
       "plaquette",
       [](const Links& links) {
         return measure<double>(links, [&](const auto&... on) { return gauge::plaquette(on...); });
       },
       "links"_a, "The mean of Re Tr W / 3 over all plaquettes.");
-  module.def(
+  scope.def(
       "plaquettes",
       [](const Links& links) {
         return measure<gauge::Plaquettes>(
             links, [&](const auto&... on) { return gauge::plaquettes(on...); });
       },
       "links"_a, "The same over the planes without time, and over those with it.");
-  module.def(
+  scope.def(
       "rectangle",
       [](const Links& links) {
         return measure<double>(links, [&](const auto&... on) { return gauge::rectangle(on...); });
       },
       "links"_a, "The mean of Re Tr W / 3 over the 2 x 1 loops.");
-  module.def(
+  scope.def(
       "link_trace",
       [](const Links& links) {
         return measure<double>(links, [&](const auto&... on) { return gauge::link_trace(on...); });
       },
       "links"_a, "The mean of Re Tr U / 3.");
-  module.def(
+  scope.def(
       "polyakov_loop",
       [](const Links& links, int axis) {
         return measure<std::complex<double>>(
             links, [&](const auto&... on) { return gauge::polyakov_loop(on..., axis); });
       },
       "links"_a, "axis"_a = 3, "The mean of Tr L / 3 over the lines that wind round an axis.");
-  module.def(
+  scope.def(
       "action_value",
       [](const Links& links, const Action& action, double beta) {
         return measure<double>(
             links, [&](const auto&... on) { return gauge::action_value(on..., action, beta); });
       },
       "links"_a, "action"_a, "beta"_a, "beta sum c (1 - Re Tr W / 3).");
-  module.def(
+  scope.def(
       "clover",
       [](const Links& links) {
         return measure<gauge::Clover>(links,
                                       [&](const auto&... on) { return gauge::clover(on...); });
       },
       "links"_a, "The energy density and the topological charge, from the clover leaves.");
-  module.def(
+  scope.def(
       "kinetic_energy",
       [](const Momenta& momenta) {
         return measure<double>(momenta,
@@ -143,8 +143,8 @@ void bind_observables(nb::module_& module) {
       "momenta"_a, "-sum Tr P**2 / 2.");
 }
 
-void bind_force(nb::module_& module) {
-  nb::class_<Force>(module, "Force",
+void bind_force(nb::module_& scope) {
+  nb::class_<Force>(scope, "Force",
                     "The force of an action or of a path table, planned once for a lattice.")
       .def(
           "__init__",
@@ -167,7 +167,7 @@ void bind_force(nb::module_& module) {
           },
           "momenta"_a, "links"_a, "eb3"_a, "mu"_a = nb::none(),
           "P <- TA(P - eb3 U sum c Q), for all links or those of one direction.");
-  module.def(
+  scope.def(
       "update_momenta",
       [](const Momenta& momenta, const Links& links, const TableOrAction& action, double eb3) {
         on_own(momenta, [&]<class Real>(auto& own, const Exec& exec, Real /*zero*/) {
@@ -181,13 +181,13 @@ void bind_force(nb::module_& module) {
       "momenta"_a, "links"_a, "action"_a, "eb3"_a, "Plan a Force, and apply it once.");
 }
 
-void bind_hmc(nb::module_& module) {
+void bind_hmc(nb::module_& scope) {
   using gauge::Trajectory;
-  nb::class_<Trajectory>(module, "Trajectory")
+  nb::class_<Trajectory>(scope, "Trajectory")
       .def_ro("accepted", &Trajectory::accepted)
       .def_ro("delta_h", &Trajectory::delta_h)
       .def_ro("action", &Trajectory::action);
-  nb::class_<Hmc>(module, "Hmc", R"(Hybrid Monte Carlo. `integrator` is "omelyan" or "leapfrog".)")
+  nb::class_<Hmc>(scope, "Hmc", R"(Hybrid Monte Carlo. `integrator` is "omelyan" or "leapfrog".)")
       .def(
           "__init__",
           [](Hmc* self, const gauge::Lattice& lattice, const Action& action, double beta,
@@ -226,12 +226,12 @@ void bind_hmc(nb::module_& module) {
 
 }  // namespace
 
-void bind_gauge_dynamics(nb::module_ module) {
-  bind_actions(module);
-  bind_observables(module);
-  bind_force(module);
-  bind_hmc(module);
-  module.def(
+void bind_gauge_dynamics(nb::module_ scope) {
+  bind_actions(scope);
+  bind_observables(scope);
+  bind_force(scope);
+  bind_hmc(scope);
+  scope.def(
       "hot_start",
       [](const Links& links, std::uint64_t seed) {
         on_own(links, [&](auto& own, const Exec& exec, auto /*zero*/) {
@@ -239,7 +239,7 @@ void bind_gauge_dynamics(nb::module_ module) {
         });
       },
       "links"_a, "seed"_a, "Draw every link from the Haar measure.");
-  module.def(
+  scope.def(
       "refresh_momenta",
       [](const Momenta& momenta, std::uint64_t seed, std::uint64_t trajectory) {
         on_own(momenta, [&](auto& own, const Exec& exec, auto /*zero*/) {
@@ -247,7 +247,7 @@ void bind_gauge_dynamics(nb::module_ module) {
         });
       },
       "momenta"_a, "seed"_a, "trajectory"_a, "Draw every momentum from its Gaussian.");
-  module.def(
+  scope.def(
       "update_links",
       [](const Links& links, const Momenta& momenta, double epsilon) {
         on_own(links, [&]<class Real>(auto& own, const Exec& exec, Real /*zero*/) {
@@ -256,7 +256,7 @@ void bind_gauge_dynamics(nb::module_ module) {
       },
       "links"_a, "momenta"_a, "epsilon"_a, "U <- exp(epsilon P) U.");
 
-  nb::class_<Flow>(module, "Flow", "The gradient flow of an action.")
+  nb::class_<Flow>(scope, "Flow", "The gradient flow of an action.")
       .def(
           "__init__",
           [](Flow* self, const gauge::Lattice& lattice, const Action& action, const DType& dtype) {

@@ -90,10 +90,10 @@ void copy_from(const Field& self, const Field& other) {
   });
 }
 
-void bind_lattice(nb::module_& module) {
+void bind_lattice(nb::module_& scope) {
   using gauge::Lattice;
   nb::class_<Lattice>(
-      module, "Lattice",
+      scope, "Lattice",
       "A periodic lattice with even extents (x, y, z, t). `grid` has the ranks along each axis.")
       .def(
           "__init__",
@@ -116,7 +116,7 @@ void bind_lattice(nb::module_& module) {
       });
 
   nb::class_<SiteOrder>(
-      module, "SiteOrder",
+      scope, "SiteOrder",
       "Any order of this rank's sites, from their coordinates (sites, 4) in the whole lattice.")
       .def(
           "__init__",
@@ -132,7 +132,7 @@ void bind_lattice(nb::module_& module) {
           "extents"_a, "coordinates"_a, nb::kw_only(), "comm"_a = nb::none())
       .def_prop_ro("lattice", &SiteOrder::lattice);
 
-  nb::class_<Convention>(module, "Convention",
+  nb::class_<Convention>(scope, "Convention",
                          "The factors that the links in an array carry. Import reunitarises links "
                          "within `tolerance` of SU(3).")
       .def(nb::init<bool, bool, double, double>(), nb::kw_only(), "staggered_phases"_a = false,
@@ -141,12 +141,12 @@ void bind_lattice(nb::module_& module) {
 
 }  // namespace
 
-void bind_gauge_fields(nb::module_ module) {
-  bind_lattice(module);
+void bind_gauge_fields(nb::module_ scope) {
+  bind_lattice(scope);
   const auto plain = "convention"_a.sig("Convention()") = Convention{};
   const auto even_first = "order"_a.none() = nb::none();
 
-  nb::class_<Links>(module, "Links", R"(The links of this rank's block. They start as the identity.
+  nb::class_<Links>(scope, "Links", R"(The links of this rank's block. They start as the identity.
 
 Arrays of links are complex, (sites, 4, 3, 3), or have two rows, or a last axis of two reals.
 `storage="reals12"` keeps two rows of each.)")
@@ -225,7 +225,7 @@ Arrays of links are complex, (sites, 4, 3, 3), or have two rows, or a last axis 
       .def_prop_ro("lattice", lattice_of<Links>)
       .def_prop_ro("dtype", [](const Links& self) -> DType { return dtype_of(self.real()); });
 
-  nb::class_<Momenta>(module, "Momenta",
+  nb::class_<Momenta>(scope, "Momenta",
                       "An anti-Hermitian matrix for each link, at first zero. Arrays are (sites, "
                       "4, 10), as in MILC.")
       .def(

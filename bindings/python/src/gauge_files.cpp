@@ -68,8 +68,8 @@ nb::typed<nb::dict, nb::str, nb::str> metadata_of(const FileInfo& info) {
 
 }  // namespace
 
-void bind_gauge_files(nb::module_ module) {
-  nb::class_<FileInfo>(module, "FileInfo", "What a configuration file says about itself.")
+void bind_gauge_files(nb::module_ scope) {
+  nb::class_<FileInfo>(scope, "FileInfo", "What a configuration file says about itself.")
       .def_prop_ro("format",
                    [](const FileInfo& info) {
                      return format_names.at(static_cast<int>(info.encoding.format));
@@ -86,16 +86,16 @@ void bind_gauge_files(nb::module_ module) {
       .def_ro("link_trace", &FileInfo::link_trace)
       .def_prop_ro("metadata", metadata_of);
 
-  module.def("read", read_file, "path"_a, nb::kw_only(), "dtype"_a = "float64",
+  scope.def("read", read_file, "path"_a, nb::kw_only(), "dtype"_a = "float64",
              "storage"_a = "reals18", "reunitarize"_a = false, "extents"_a = nb::none(),
              "verify"_a = true, "comm"_a = nb::none(), "grid"_a = std::vector<int>{},
              "Read a NERSC, ILDG or MILC file, and verify what it states of its links.");
-  module.def(
+  scope.def(
       "write", write_file, "path"_a, "links"_a, nb::kw_only(), "format"_a = nb::none(),
       "precision"_a = nb::none(), "rows"_a = 3, "byte_order"_a = "big",
       "metadata"_a = gauge::Metadata{},
       R"(Replace a file once the new one is complete. `format` is "nersc", "ildg" or "milc"; by default that of the name, or NERSC.)");
-  module.def("inspect", inspect_file, "path"_a, nb::kw_only(), "extents"_a = nb::none(),
+  scope.def("inspect", inspect_file, "path"_a, nb::kw_only(), "extents"_a = nb::none(),
              "verify"_a = true, "Read all of a file but its links.");
 }
 

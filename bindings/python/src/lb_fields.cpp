@@ -55,8 +55,8 @@ void create_exchange(GhostExchange* self, const lb::Size& size, int ghost_layers
   nb::kw_only(), "offset"_a = 0.0, "shear_velocity"_a = 0.0, "flow"_a = "x", "gradient"_a = "y", \
                  "ghost_layers"_a = 1, "exchange"_a.none() = nb::none()
 
-void bind_lb_fields(nb::module_ module) {
-  module.def(
+void bind_lb_fields(nb::module_ scope) {
+  scope.def(
       "lattice_velocities",
       [] {
         std::array<int, 3 * lb::directions> c{};
@@ -64,7 +64,7 @@ void bind_lb_fields(nb::module_ module) {
         return to_numpy(c.data(), Type::int32, {lb::directions, 3});
       },
       "The 19 velocities, in the order of the populations.");
-  module.def(
+  scope.def(
       "weights",
       [] {
         std::array<double, lb::directions> w{};
@@ -72,9 +72,9 @@ void bind_lb_fields(nb::module_ module) {
         return to_numpy(w.data(), Type::float64, {lb::directions});
       },
       "The 19 populations of a fluid at rest with density 1.");
-  module.def("omega_of_viscosity", lb::omega_of_viscosity, "viscosity"_a);
+  scope.def("omega_of_viscosity", lb::omega_of_viscosity, "viscosity"_a);
 
-  nb::class_<GhostExchange>(module, "GhostExchange",
+  nb::class_<GhostExchange>(scope, "GhostExchange",
                             "For filling the ghosts of fields that are split over ranks. `grid` "
                             "has the ranks along each axis.")
       .def("__init__", create_exchange, "size"_a, "ghost_layers"_a = 1, nb::kw_only(),
@@ -82,15 +82,15 @@ void bind_lb_fields(nb::module_ module) {
       .def_prop_ro("block", block_of<GhostExchange>,
                    "The origin and the extent of the interior nodes that this rank holds.");
 
-  module.def("collide", collide_in_place, "pdfs"_a, "force_field"_a = nb::none(), nb::kw_only(),
+  scope.def("collide", collide_in_place, "pdfs"_a, "force_field"_a = nb::none(), nb::kw_only(),
              "omega"_a, "shear_velocity"_a = 0.0, "flow"_a = "x", "gradient"_a = "y",
              "force"_a = std::array<double, 3>{}, "ghost_layers"_a = 1, "first_row"_a = 0,
              "grid_rows"_a = nb::none(), "region"_a = nb::none(),
              "Collide the interior of a field (x, y, z, 19) in place, and shift what is about to "
              "cross the shear plane.");
-  module.def("fill_ghosts", fill<false>, "field"_a, LAMINA_IMAGE_KEYWORDS,
+  scope.def("fill_ghosts", fill<false>, "field"_a, LAMINA_IMAGE_KEYWORDS,
              "Fill the ghosts of a field (x, y, z, component) in place from its periodic images.");
-  module.def("fill_velocity_ghosts", fill<true>, "field"_a, LAMINA_IMAGE_KEYWORDS,
+  scope.def("fill_velocity_ghosts", fill<true>, "field"_a, LAMINA_IMAGE_KEYWORDS,
              "The same for a velocity field, whose images move with the shear.");
 }
 

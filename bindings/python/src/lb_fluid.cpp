@@ -138,9 +138,9 @@ std::pair<AnyArray, lb::State> export_state(const Fluid& self, const AnyArray& o
           state};
 }
 
-void bind_shear_and_state(nb::module_& module) {
+void bind_shear_and_state(nb::module_& scope) {
   nb::class_<Shear>(
-      module, "Shear",
+      scope, "Shear",
       "A protocol. Any function from a time to (displacement, velocity) serves as one too.")
       .def(
           "__call__",
@@ -148,11 +148,11 @@ void bind_shear_and_state(nb::module_& module) {
             return std::pair(self.motion(time).displacement, self.motion(time).velocity);
           },
           "time"_a);
-  module.def("no_shear", [] { return Shear{lb::linear(0)}; });
-  module.def(
+  scope.def("no_shear", [] { return Shear{lb::linear(0)}; });
+  scope.def(
       "linear", [](double velocity) { return Shear{lb::linear(velocity)}; }, "velocity"_a,
       "displacement = velocity * time");
-  module.def(
+  scope.def(
       "oscillatory",
       [](double amplitude, double angular_frequency) {
         return Shear{lb::oscillatory(amplitude, angular_frequency)};
@@ -162,7 +162,7 @@ void bind_shear_and_state(nb::module_& module) {
 
   using lb::State;
   using Saved = std::tuple<Index, double, std::uint64_t, Index, double>;
-  nb::class_<State>(module, "State",
+  nb::class_<State>(scope, "State",
                     "The part of a checkpoint that is not populations. It can be pickled.")
       .def(nb::init<Index, double, std::uint64_t, Index, double>(), "step"_a, "offset"_a, "seed"_a,
            "shear_start"_a, "density"_a)
@@ -180,10 +180,10 @@ void bind_shear_and_state(nb::module_& module) {
 
 }  // namespace
 
-void bind_lb_fluid(nb::module_ module) {
-  bind_shear_and_state(module);
+void bind_lb_fluid(nb::module_ scope) {
+  bind_shear_and_state(scope);
   nb::class_<Fluid>(
-      module, "Fluid",
+      scope, "Fluid",
       R"(A periodic D3Q19 fluid under Lees-Edwards shear, in lattice units. It starts at rest.
 
 Fields are indexed (x, y, z[, component]) over this rank's block. `storage="half"` keeps the

@@ -51,14 +51,14 @@ Communicator from_collectives(nb::handle collectives) {
 
 }  // namespace
 
-NB_MODULE(_core, module) {
+NB_MODULE(_core, scope) {
   // Objects may outlive the interpreter.
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate);
-  module.attr("version") = LAMINA_VERSION_STRING;
-  module.attr("backend") = bindings::Exec::name();
-  module.attr("mpi_vendor") = LAMINA_MPI_VENDOR;
-  module.def(
+  scope.attr("version") = LAMINA_VERSION_STRING;
+  scope.attr("backend") = bindings::Exec::name();
+  scope.attr("mpi_vendor") = LAMINA_MPI_VENDOR;
+  scope.def(
       "synchronize",
       [] {
         run("lamina.synchronize",
@@ -66,22 +66,22 @@ NB_MODULE(_core, module) {
       },
       "Wait for all work that Lamina has queued on the GPU.");
 
-  nb::class_<Communicator>(module, "Communicator", "The ranks behind an mpi4py communicator.")
+  nb::class_<Communicator>(scope, "Communicator", "The ranks behind an mpi4py communicator.")
       .def_static("from_collectives", from_collectives, "collectives"_a)
       .def_static(
           "from_capsule",
           [](const nb::capsule& capsule) { return *static_cast<Communicator*>(capsule.data()); },
           "capsule"_a);
 
-  bind_reduce(module);
-  const nb::module_ fourier = module.def_submodule("fourier");
+  bind_reduce(scope);
+  const nb::module_ fourier = scope.def_submodule("fourier");
   bind_potentials(fourier);
   bind_fourier(fourier);
   bind_structure_factor(fourier);
-  const nb::module_ lb = module.def_submodule("lb");
+  const nb::module_ lb = scope.def_submodule("lb");
   bind_lb_fields(lb);
   bind_lb_fluid(lb);
-  const nb::module_ gauge = module.def_submodule("gauge");
+  const nb::module_ gauge = scope.def_submodule("gauge");
   bind_gauge_fields(gauge);
   bind_gauge_dynamics(gauge);
   bind_gauge_files(gauge);

@@ -3,8 +3,8 @@
 
 #include <lamina/mpi.hpp>
 
-NB_MODULE(_mpi, module) {
-  module.def("duplicate", [](int fortran_handle) {
+NB_MODULE(_mpi, scope) {
+  scope.def("duplicate", [](int fortran_handle) {
     auto* ranks = new lamina::Communicator(lamina::mpi::communicator(MPI_Comm_f2c(fortran_handle)));
     return nanobind::capsule(
         ranks, [](void* kept) noexcept { delete static_cast<lamina::Communicator*>(kept); });

@@ -13,8 +13,8 @@ using fourier::Box;
 using fourier::BoxState;
 using Metadynamics = fourier::Metadynamics<>;
 
-void bind_box(nb::module_& module) {
-  nb::class_<Box>(module, "Box",
+void bind_box(nb::module_& scope) {
+  nb::class_<Box>(scope, "Box",
                   "A periodic cell, with HOOMD's tilt ratios. The phases of Miller indices count "
                   "from `origin`.")
       .def(nb::init<double, double, double, double, double, double, fourier::Vector>(), "lx"_a,
@@ -51,7 +51,7 @@ void bind_box(nb::module_& module) {
       });
 
   using Saved = std::tuple<fourier::Matrix, fourier::Vector, std::array<fourier::Miller, 3>>;
-  nb::class_<BoxState>(module, "BoxState",
+  nb::class_<BoxState>(scope, "BoxState",
                        "What Plan.follow_box has learnt, for a restart. It can be pickled.")
       .def(nb::init<fourier::Matrix, fourier::Vector, std::array<fourier::Miller, 3>>(), "cell"_a,
            "origin"_a, "flips"_a)
@@ -84,17 +84,17 @@ NumPyArray vector_of(const std::vector<double>& values) {
 
 }  // namespace
 
-void bind_potentials(nb::module_ module) {
-  bind_box(module);
+void bind_potentials(nb::module_ scope) {
+  bind_box(scope);
   using Umbrella = fourier::HarmonicUmbrella;
-  nb::class_<Umbrella>(module, "HarmonicUmbrella", "U = stiffness * (s - center)**2 / 2.")
+  nb::class_<Umbrella>(scope, "HarmonicUmbrella", "U = stiffness * (s - center)**2 / 2.")
       .def(nb::init<double, double>(), "stiffness"_a, "center"_a = 0.0)
       .def_rw("stiffness", &Umbrella::stiffness)
       .def_rw("center", &Umbrella::center)
       .def("energy", &Umbrella::energy, "s"_a);
 
   nb::class_<Metadynamics>(
-      module, "Metadynamics",
+      scope, "Metadynamics",
       "Metadynamics in s, on a grid from s_min to s_max. Every `stride` steps add a hill of width "
       "`sigma`. With `bias_factor` and `kT` it is well-tempered.")
       .def("__init__", create_metadynamics, nb::kw_only(), "s_min"_a, "s_max"_a, "sigma"_a,

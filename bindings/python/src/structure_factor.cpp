@@ -79,19 +79,19 @@ NumPyArray triples(const Make& make) {
 
 }  // namespace
 
-void bind_structure_factor(nb::module_ module) {
-  module.def(
+void bind_structure_factor(nb::module_ scope) {
+  scope.def(
       "half_space",
       [](const fourier::Box& box, double q_max) {
         return triples([&] { return fourier::half_space(box, q_max); });
       },
       "box"_a, "q_max"_a,
       "The Miller indices of one of each pair of opposite vectors with 0 < |q| <= q_max.");
-  module.def(
+  scope.def(
       "half_grid",
       [](int max_index) { return triples([&] { return fourier::half_grid(max_index); }); },
       "max_index"_a, "One of each pair of opposite triples with no index beyond max_index.");
-  module.def(
+  scope.def(
       "equal_shells",
       [](double q_min, double q_max, int count) {
         return to_numpy(fourier::equal_shells(q_min, q_max, count).data(), Type::float64,
@@ -99,7 +99,7 @@ void bind_structure_factor(nb::module_ module) {
       },
       "q_min"_a, "q_max"_a, "count"_a, "The count + 1 edges of equally wide shells.");
 
-  nb::class_<StructureFactor>(module, "StructureFactor",
+  nb::class_<StructureFactor>(scope, "StructureFactor",
                               "S(q) = |rho(q)|**2 / N, averaged over frames and in shells. For "
                               "partials, set `partial_types` to the number of types.")
       .def("__init__", create_structure_factor, "box"_a, nb::kw_only(), "miller"_a = nb::none(),
