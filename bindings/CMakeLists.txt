@@ -9,7 +9,7 @@ lamina_join_sources(lamina_bindings)
 target_compile_features(lamina_bindings PUBLIC cxx_std_20)
 target_include_directories(lamina_bindings PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
-target_link_libraries(lamina_bindings PUBLIC Kokkos::kokkos ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_link_libraries(lamina_bindings PUBLIC Kokkos::kokkos ${LAMINA_KERNEL_LIBRARIES})
 if(LAMINA_SIMULATED_DEVICE)
   target_link_libraries(lamina_bindings PUBLIC lamina_simulated_device)
 endif()

@@ -8,7 +8,7 @@ add_custom_target(lamina_bench_commit
 lamina_glob_modules(sources ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(lamina_bench main.cpp ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp ${sources})
 target_include_directories(lamina_bench PRIVATE
-  ${PROJECT_SOURCE_DIR}/examples ${PROJECT_SOURCE_DIR}/unit_tests)
+  ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/examples ${PROJECT_SOURCE_DIR}/unit_tests)
 # The plain baselines get the library's own flags.
 target_compile_options(lamina_bench PRIVATE $<TARGET_PROPERTY:lamina,COMPILE_OPTIONS>)
 target_link_libraries(lamina_bench PRIVATE Lamina::lamina benchmark::benchmark)

@@ -112,8 +112,15 @@ struct Melt {
     return total;
   }
 
+  /// Of one term. The grid promises 3e-12 in the mean, relative to wave vectors of up to 20.
+  static double error_of(fourier::Method method) {
+    return method == fourier::Method::grid ? std::max(term_error, 1e-10) : term_error;
+  }
+
   /// Random errors add up as the square root of the count.
-  double mode_tolerance() const { return term_error * std::sqrt(static_cast<double>(count)); }
+  double mode_tolerance() const {
+    return error_of(plan.method(count)) * std::sqrt(static_cast<double>(count));
+  }
 
   template <class T>
   T fetch(const T* address) const {
@@ -138,7 +145,7 @@ struct Melt {
     }
     check(fetch(forces.data() + 4 * (count - 1)) / derivative,
           type_of(count - 1) == 0 ? expected : -expected,
-          term_error * std::sqrt(1.0 * plan.size()));
+          error_of(plan.force_method(count)) * std::sqrt(1.0 * plan.size()));
   }
 
   void check_biased_forces() const { check_forces(bias / static_cast<double>(count)); }

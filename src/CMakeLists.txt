@@ -20,7 +20,14 @@ target_include_directories(lamina
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(lamina SYSTEM PRIVATE ${LAMINA_RANDOM123_DIR})
-target_link_libraries(lamina PUBLIC Kokkos::kokkos PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_link_libraries(lamina PUBLIC Kokkos::kokkos PRIVATE ${LAMINA_KERNEL_LIBRARIES})
+if(FFTW3_FOUND)
+  target_include_directories(lamina SYSTEM PRIVATE ${FFTW3_INCLUDE_DIR})
+  set_property(SOURCE fourier/grid/transform.cpp APPEND PROPERTY COMPILE_DEFINITIONS LAMINA_HAS_FFTW)
+endif()
+if(LAMINA_HAS_CUFFT)
+  set_property(SOURCE fourier/grid/transform.cpp APPEND PROPERTY COMPILE_DEFINITIONS LAMINA_HAS_CUFFT)
+endif()
 # A parent's fast-math would remove the checks for NaN and reorder the sums.
 target_compile_options(lamina PRIVATE -fno-fast-math)
 # None of these changes a result; they let the compiler inline and vectorise the host loops.

@@ -38,7 +38,8 @@ inline gauge::SiteOrder<Exec> site_order_of(Arguments& call, const gauge::Extent
 template <class T, int Rank, class Transfer>
 void with_field(Arguments& call, const char* name, const Array& given,
                 const gauge::SiteOrder<Exec>* order, const Transfer& transfer) {
-  const Array array = as_reals(given);
+  const bool holds_links = Rank == 5;
+  const Array array = holds_links ? as_reals(given) : given;
   const auto in_order = [&](const auto& view) {
     order != nullptr ? transfer(view, *order) : transfer(view);
   };

@@ -89,12 +89,21 @@ void order_streams([[maybe_unused]] void* earlier, [[maybe_unused]] void* later)
 
 bool is_device_address([[maybe_unused]] const Exec& exec, [[maybe_unused]] const void* address) {
 #if defined(KOKKOS_ENABLE_CUDA)
-  cudaPointerAttributes attributes{};
-  cudaPointerGetAttributes(&attributes, address);
-  detail::require(
-      attributes.type != cudaMemoryTypeDevice || attributes.device == exec.cuda_device(), "lamina",
-      "an array's GPU", attributes.device, "must be Lamina's, ", exec.cuda_device());
-  return attributes.type == cudaMemoryTypeDevice || attributes.type == cudaMemoryTypeManaged;
+  // The driver answers in a fraction of the runtime's time.
+  unsigned memory_type = 0;
+  int device = 0;
+  unsigned is_managed = 0;
+  CUpointer_attribute questions[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                     CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                     CU_POINTER_ATTRIBUTE_IS_MANAGED};
+  void* answers[] = {&memory_type, &device, &is_managed};
+  cuPointerGetAttributes(std::size(questions), questions, answers,
+                         reinterpret_cast<CUdeviceptr>(address));
+  if (is_managed != 0) return true;
+  if (memory_type != CU_MEMORYTYPE_DEVICE) return false;
+  detail::require(device == exec.cuda_device(), "lamina", "an array's GPU", device,
+                  "must be Lamina's, ", exec.cuda_device());
+  return true;
 #elif defined(KOKKOS_ENABLE_HIP)
   hipPointerAttribute_t attributes{};
   return hipPointerGetAttributes(&attributes, address) == hipSuccess &&

@@ -13,8 +13,9 @@ using Direction = Packing::Direction;
 using Host = Kokkos::DefaultHostExecutionSpace;
 
 constexpr Index chunk_bytes = detail::simulates_device ? 1 << 12 : 1 << 23;
-constexpr Index small_bytes = 1024;
-constexpr Index most_small_outputs = 16;
+constexpr Index pool_bytes = detail::simulates_device ? 1 << 12 : 1 << 20;
+/// Kernels write outputs up to this size straight into the pool.
+constexpr Index direct_bytes = 1024;
 constexpr const char* label = "lamina::bindings::staging";
 
 bool fits_a_view(const Array& array) {
@@ -48,6 +49,14 @@ char* Staging::next_buffer(const Exec& exec, Index bytes) {
 char* Staging::pinned_chunk(int which) {
   if (chunks_.size() == 0) chunks_ = detail::allocate_pinned<char, Exec>(label, 2 * chunk_bytes);
   return chunks_.data() + which * chunk_bytes;
+}
+
+char* Staging::room_in_pool(Index bytes) {
+  constexpr Index alignment = 256;
+  if (pool_used_ + bytes > pool_bytes) return nullptr;
+  if (pool_.size() == 0) pool_ = detail::allocate_pinned<char, Exec>(label, pool_bytes);
+  return pool_.data() +
+         std::exchange(pool_used_, pool_used_ + ceil_div(bytes, alignment) * alignment);
 }
 
 void Staging::upload(const Exec& exec, const Packing& packing, char* to) {
@@ -86,34 +95,42 @@ Array Staging::stage(const Exec& exec, const Array& array, Use use) {
   must_wait_ = must_wait_ || !array.is_on_device;
 
   const Packing packing(array);
-  const bool is_pinned = !is_reachable && use != Use::in && packing.bytes() <= small_bytes &&
-                         small_bytes_used_ < most_small_outputs * small_bytes;
-  char* copy = nullptr;
-  if (is_pinned) {
-    if (small_outputs_.size() == 0)
-      small_outputs_ = detail::allocate_pinned<char, Exec>(label, most_small_outputs * small_bytes);
-    copy =
-        small_outputs_.data() + std::exchange(small_bytes_used_, small_bytes_used_ + small_bytes);
-    if (use == Use::in_out) packing.copy(Host(), Direction::pack, copy, 0, packing.bytes());
-  } else {
-    copy = next_buffer(exec, packing.bytes());
-    if (use != Use::out && is_reachable)
-      packing.copy(exec, Direction::pack, copy, 0, packing.bytes());
-    if (use != Use::out && !is_reachable) upload(exec, packing, copy);
+  const Index bytes = packing.bytes();
+  char* pooled = is_reachable ? nullptr : room_in_pool(bytes);
+  const bool is_direct = pooled != nullptr && use != Use::in && bytes <= direct_bytes;
+  char* copy = is_direct ? pooled : next_buffer(exec, bytes);
+  if (use != Use::out) {
+    if (is_reachable) {
+      packing.copy(exec, Direction::pack, copy, 0, bytes);
+    } else if (pooled == nullptr) {
+      upload(exec, packing, copy);
+    } else {
+      packing.copy(Host(), Direction::pack, pooled, 0, bytes);
+      if (!is_direct)
+        Kokkos::deep_copy(exec, bytes_at<Exec::memory_space>(copy, bytes),
+                          bytes_at<Kokkos::HostSpace>(pooled, bytes));
+    }
   }
-  if (use != Use::in) outputs_.push_back({packing, copy, is_reachable, is_pinned});
+  if (use != Use::in) outputs_.push_back({packing, copy, is_reachable, pooled});
   return {copy, array.type, array.rank, array.extent, packing.packed_strides(), true};
 }
 
 void Staging::finish(const Exec& exec) {
-  for (const auto& [packing, copy, is_reachable, is_pinned] : outputs_) {
-    if (is_reachable) packing.copy(exec, Direction::unpack, copy, 0, packing.bytes());
-    if (!is_reachable && !is_pinned) download(exec, packing, copy);
+  for (const auto& [packing, copy, is_reachable, pooled] : outputs_) {
+    const Index bytes = packing.bytes();
+    if (is_reachable) {
+      packing.copy(exec, Direction::unpack, copy, 0, bytes);
+    } else if (pooled == nullptr) {
+      download(exec, packing, copy);
+    } else if (pooled != copy) {
+      Kokkos::deep_copy(exec, bytes_at<Kokkos::HostSpace>(pooled, bytes),
+                        bytes_at<Exec::memory_space>(copy, bytes));
+    }
   }
   if (std::exchange(must_wait_, false)) exec.fence(label);
   for (const Output& output : outputs_) {
-    if (output.is_pinned)
-      output.packing.copy(Host(), Direction::unpack, output.copy, 0, output.packing.bytes());
+    if (output.pooled != nullptr)
+      output.packing.copy(Host(), Direction::unpack, output.pooled, 0, output.packing.bytes());
   }
   abandon(exec);
 }
@@ -121,7 +138,7 @@ void Staging::finish(const Exec& exec) {
 void Staging::abandon(const Exec& exec) {
   outputs_.clear();
   buffers_used_ = 0;
-  small_bytes_used_ = 0;
+  pool_used_ = 0;
   if (std::exchange(must_wait_, false)) exec.fence(label);
 }
 

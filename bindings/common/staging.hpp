@@ -25,11 +25,14 @@ class Staging {
     Packing packing;
     char* copy;
     bool is_reachable;
-    bool is_pinned;
+    /// Its place in the pool, or null.
+    char* pooled;
   };
 
   char* next_buffer(const Exec& exec, Index bytes);
   char* pinned_chunk(int which);
+  /// Null if there is none.
+  char* room_in_pool(Index bytes);
   void upload(const Exec& exec, const Packing& packing, char* to);
   void download(const Exec& exec, const Packing& packing, char* from);
 
@@ -38,9 +41,9 @@ class Staging {
   /// Two chunks that take turns, so that the host packs one while the other is on the bus.
   detail::PinnedView<char, Exec> chunks_;
   int next_chunk_ = 0;
-  /// Kernels write small outputs straight into this.
-  detail::PinnedView<char, Exec> small_outputs_;
-  Index small_bytes_used_ = 0;
+  /// Small arrays each get a place in this, and so need not wait for each other.
+  detail::PinnedView<char, Exec> pool_;
+  Index pool_used_ = 0;
   std::vector<Output> outputs_;
   bool must_wait_ = false;
 };

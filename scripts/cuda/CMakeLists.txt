@@ -18,6 +18,7 @@ add_compile_options(-std=c++20 --extended-lambda -Werror=all-warnings
   -Xcompiler=-fopenmp,-Wall,-Wextra,-Werror)
 
 set(CMAKE_REQUIRE_FIND_PACKAGE_MPI ON)
+set(Kokkos_ENABLE_CUDA ON)
 add_subdirectory(../.. lamina)
 get_target_property(sources lamina SOURCES)
 set_source_files_properties(${sources} TARGET_DIRECTORY lamina PROPERTIES LANGUAGE CUDA)

@@ -50,11 +50,22 @@ class DeviceArray {
     assign(exec, values);
   }
 
+  /// In memory that is there already.
+  explicit DeviceArray(Bytes bytes) : bytes_(std::move(bytes)) {}
+
   T* data() const { return reinterpret_cast<T*>(bytes_.data()); }
   Index size() const { return bytes() / Index{sizeof(T)}; }
   Index bytes() const { return static_cast<Index>(bytes_.size()); }
   /// What keeps the memory alive.
   const Bytes& owner() const { return bytes_; }
+
+  /// Makes room for `count` elements, if it has less, and forgets its contents. Returns whether it
+  /// did.
+  bool reserve(const std::string& label, const Space& exec, Index count) {
+    if (count <= size()) return false;
+    *this = {label, exec, count};
+    return true;
+  }
 
   void set_zero(const Space& exec) const { Kokkos::deep_copy(exec, bytes_, char{0}); }
 

@@ -28,7 +28,7 @@ void for_each(const std::string& label, const Space& exec, Index count, const Bo
   Kokkos::parallel_for(label, light_weight(Policy(exec, 0, count)), body);
 }
 
-/// Runs body(team) for each team, with level-0 scratch. A GPU thread gets few enough registers
+/// Runs body(team) for each team, with fast scratch. A GPU thread gets few enough registers
 /// for `Resident` teams of `Threads` to share a multiprocessor, if the card has room for them.
 template <unsigned Threads = 0, unsigned Resident = 0, Cache TheCache = Cache::any, class Space,
           class Body>
@@ -46,7 +46,8 @@ constexpr std::size_t scratch_bytes(std::size_t count) {
 
 template <class T, class Member>
 KOKKOS_FORCEINLINE_FUNCTION T* team_scratch(const Member& team, std::size_t count) {
-  return static_cast<T*>(team.team_shmem().get_shmem_aligned(count * sizeof(T), alignof(T)));
+  constexpr int level = scratch_level<typename Member::execution_space>;
+  return static_cast<T*>(team.team_scratch(level).get_shmem_aligned(count * sizeof(T), alignof(T)));
 }
 
 /// True in the whole of exactly one of `teams` teams, the last to call, which then sees all that

@@ -20,6 +20,10 @@ struct TeamShape {
 /// `large` leaves to a GPU's first-level cache all the memory that scratch does not need.
 enum class Cache { any, large };
 
+/// On the host both levels are ordinary memory, and level 0 is limited to 32 KiB.
+template <class Space>
+inline constexpr int scratch_level = runs_on_host<Space> ? 1 : 0;
+
 /// No card has larger teams, and every card's multiprocessor holds one this large.
 inline constexpr unsigned most_team_threads = 1024;
 

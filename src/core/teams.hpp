@@ -16,7 +16,7 @@ void launch_teams(const std::string& label, const Space& exec, const TeamShape& 
                   const Body& body) {
   auto policy = with_cache<TheCache>(light_weight(
       Kokkos::TeamPolicy<Space, Bounds>(exec, static_cast<int>(shape.teams), shape.threads)));
-  policy.set_scratch_size(0, Kokkos::PerTeam(shape.scratch_bytes));
+  policy.set_scratch_size(scratch_level<Space>, Kokkos::PerTeam(shape.scratch_bytes));
   Kokkos::parallel_for(label, policy, body);
 }
 

@@ -45,9 +45,32 @@ struct Tuning {
   static constexpr int tiles_per_thread = pick(128, 1, 1);
   static constexpr int table_rows = pick(8, 64, 32);
   static constexpr int table_factors = pick(31, 49, 49);  // odd: no bank conflicts
-  // In particle-mode pairs summed directly: ten tiles for a particle, and starting on the tiles.
-  static constexpr int ten_tiles_cost = pick(16, 47, 28);
-  static constexpr int tiling_cost = pick(50'000, 45'000'000, 11'000'000);
+};
+
+/// The nanoseconds of a method that sums each particle with each of its items: waves, or tiles.
+/// They were fitted on an H100, and on two cores with AVX-512. Only their ratios matter.
+struct PairCosts {
+  double of(Index particles, double items) const {
+    return call + items * (item + pair * static_cast<double>(particles));
+  }
+
+  double call, item, pair;
+};
+
+template <class Real, class Space>
+struct Costs {
+  static constexpr PairCosts pick(PairCosts cpu_float, PairCosts cpu_double, PairCosts gpu_float,
+                                  PairCosts gpu_double) {
+    if (Backend<Space>::is_device) return sizeof(Real) == 4 ? gpu_float : gpu_double;
+    return sizeof(Real) == 4 ? cpu_float : cpu_double;
+  }
+
+  static constexpr PairCosts direct_modes =
+      pick({2e3, 10, 0.08}, {2e3, 10, 0.25}, {8e3, 0.5, 0.0005}, {8e3, 1, 0.0017});
+  static constexpr PairCosts separable_modes =
+      pick({6e3, 200, 0.13}, {6e3, 200, 0.4}, {30e3, 4, 0.0023}, {30e3, 4, 0.0048});
+  static constexpr PairCosts direct_forces =
+      pick({2e3, 20, 0.06}, {2e3, 20, 0.2}, {10e3, 0.5, 0.00042}, {10e3, 1, 0.0015});
 };
 
 /// Teams that fill a GPU with `resident` on each multiprocessor, of about 2048 threads. On a CPU it

@@ -6,6 +6,7 @@
 
 #include <lamina/fourier.hpp>
 
+#include "fourier/waves/plan_options.hpp"
 #include "reference/fourier.hpp"
 #include "support/testing.hpp"
 
@@ -13,6 +14,7 @@ namespace lamina::test::fourier {
 
 using namespace lamina::fourier;
 namespace plain = lamina::reference::fourier;
+using lamina::fourier::detail::ForcedMethod;
 using plain::Complex;
 using plain::System;
 
@@ -181,6 +183,16 @@ inline void for_each_convention(std::size_t particles, std::size_t modes,
       check(random_system(particles, modes, box_bound, normalization));
     }
   }
+}
+
+inline std::vector<Miller> brick(const Miller& low, const Miller& high) {
+  std::vector<Miller> list;
+  for (int h = low[0]; h <= high[0]; ++h) {
+    for (int k = low[1]; k <= high[1]; ++k) {
+      for (int l = low[2]; l <= high[2]; ++l) list.push_back({h, k, l});
+    }
+  }
+  return list;
 }
 
 using Reals = ::testing::Types<float, double>;

@@ -82,23 +82,18 @@ TYPED_TEST(FourierModes, ThereIsNoLimitAt65535Modes) {
   expect_reference_modes<TypeParam>(random_system(2, 70001, false));
 }
 
-/// The smallest count, odd and within a factor 1.2, at which the plan changes method.
-template <class Real>
-std::size_t separable_count(const Plan<Real>& plan) {
-  Index count = 1001;
-  while (count < 1000000 && plan.method(count) == Method::direct) count = (count * 6 / 5) | 1;
-  return count;
-}
-
-/// A dense plan is separable. A sample of its modes, as a plan of their own, is direct.
+/// All modes go by the separable method. A sample of its modes, as a plan of their own, is direct.
 template <class Real>
 void expect_methods_agree(const std::vector<Miller>& dense) {
   System system = random_system(0, dense.size());
   const std::vector<double> phases = system.phases;
   set_modes(system, dense);
   system.phases = phases;
-  auto plan = plan_for<Real>(system);
-  const System particles = random_system(separable_count(plan), 0);
+  auto plan = [&] {
+    const ForcedMethod forced(Method::separable);
+    return plan_for<Real>(system);
+  }();
+  const System particles = random_system(4999, 0);
   system.positions = particles.positions;
   system.types = particles.types;
   const Arrays<Real> arrays(system);
@@ -127,17 +122,7 @@ void expect_methods_agree(const std::vector<Miller>& dense) {
   EXPECT_TRUE(near(numbers(arrays.rho), separable, 2 * bound));
 }
 
-std::vector<Miller> brick(const Miller& low, const Miller& high) {
-  std::vector<Miller> list;
-  for (int h = low[0]; h <= high[0]; ++h) {
-    for (int k = low[1]; k <= high[1]; ++k) {
-      for (int l = low[2]; l <= high[2]; ++l) list.push_back({h, k, l});
-    }
-  }
-  return list;
-}
-
-TYPED_TEST(FourierModes, BothMethodsMatchTheReference) {
+TYPED_TEST(FourierModes, TheSeparableMethodMatchesTheReference) {
   expect_methods_agree<TypeParam>(brick({-9, -10, -7}, {9, 10, 7}));
   expect_methods_agree<TypeParam>(brick({188, -9, -5}, {200, 9, 5}));
   expect_methods_agree<TypeParam>(brick({-40, -2, -20}, {40, 2, 20}));

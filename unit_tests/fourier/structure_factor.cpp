@@ -80,6 +80,7 @@ TYPED_TEST(FourierStructure, FccGivesNAtBraggVectorsAndZeroElsewhere) {
   System system = crystal({6.3, 6.3, 6.3}, fractions);
   const std::vector<Miller> grid = half_grid(3 * cells);
   set_modes(system, grid);
+  const ForcedMethod exact_to_rounding(Method::direct);
   std::vector<double> expected;
   for (const Miller& n : grid) {
     const bool is_bragg =

@@ -18,6 +18,8 @@ struct SimulatedTeam;
 /// One thread's handle on its team, with the members of Kokkos's that the kernels use.
 class SimulatedThread {
  public:
+  using execution_space = Kokkos::DefaultExecutionSpace;
+
   SimulatedThread(SimulatedTeam& team, int rank) : team_(team), rank_(rank) {}
 
   int team_rank() const { return rank_; }
@@ -26,7 +28,7 @@ class SimulatedThread {
   void team_barrier() const;
   void team_broadcast(int& value, int root) const;
 
-  const SimulatedThread& team_shmem() const { return *this; }
+  const SimulatedThread& team_scratch(int /*level*/) const { return *this; }
   void* get_shmem_aligned(std::size_t bytes, std::size_t alignment) const;
 
  private:

@@ -124,15 +124,15 @@ def locate(array: ArrayLike, our_stream: int) -> object:
     The tuple holds the address, NumPy's kind, the bytes of an element, the shape, the strides in
     bytes, whether it is read-only, its stream if that is known, and what keeps it alive.
     """
+    library = _library_of(array.__class__)
+    if our_stream and library == "cupy":
+        return _cupy_memory(array)
+    if our_stream and library == "torch" and array.is_cuda:
+        return _torch_memory(array)
     if not _is_on_gpu(array):
         return _as_numpy(array)
     if not our_stream:
         raise TypeError("lamina: this build has no GPU backend, but an array lies on a GPU")
-    library = _library_of(array.__class__)
-    if library == "torch":
-        return _torch_memory(array)
-    if library == "cupy":
-        return _cupy_memory(array)
     if library != "jax" and hasattr(array, "__cuda_array_interface__"):
         return _interface_memory(array)
     return array.__dlpack__(stream=our_stream)
@@ -151,7 +151,7 @@ def _workable(array: ArrayLike) -> Array:
 
 def _cast(array: Array, dtype: np.dtype[Any]) -> Array:
     if _library_of(array.__class__) == "torch":
-        return array.to(getattr(sys.modules["torch"], dtype.name))
+        return array.to(_torch_dtype(dtype))
     with np.errstate(invalid="ignore", over="ignore"):
         cast = array.astype(dtype)
     # JAX gives 32 bits instead, unless told otherwise.
@@ -189,13 +189,22 @@ def promoted(x: ArrayLike, y: ArrayLike, x_type: DType, y_type: DType) -> tuple[
     return _cast(_workable(x), common), _cast(_workable(y), common)
 
 
-def empty_like(like: Array, shape: tuple[int, ...], dtype: str) -> Array | None:
-    """Return a new array on the GPU of `like`, or None if its library gives none to write to."""
+@functools.cache
+def _torch_dtype(dtype: np.dtype[Any]) -> object:
+    return getattr(sys.modules["torch"], dtype.name)
+
+
+def empty_like(
+    like: Array, shape: tuple[int, ...], dtype: np.dtype[Any]
+) -> tuple[Array, int] | None:
+    """Return a new array on the GPU of `like` and its address, if its library can make one."""
     library = _library_of(like.__class__)
     if library == "torch":
-        return like.new_empty(shape, dtype=getattr(sys.modules["torch"], dtype))
+        tensor = like.new_empty(shape, dtype=_torch_dtype(dtype))
+        return tensor, tensor.data_ptr()
     if library == "cupy":
-        return sys.modules["cupy"].empty(shape, dtype)
+        array = sys.modules["cupy"].ndarray(shape, dtype)
+        return array, array.data.ptr
     return None
 
 

@@ -2,6 +2,7 @@
 #include <nanobind/stl/tuple.h>
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <string_view>
 
 #include "common/runtime.hpp"
@@ -10,8 +11,6 @@
 namespace lamina::bindings::python {
 
 namespace {
-
-#define LAMINA_HELPER(name) static const nb::handle name = python_helper("_arrays", #name).release()
 
 constexpr std::array<Type, 9> all_types{Type::float32,    Type::float64, Type::complex64,
                                         Type::complex128, Type::int16,   Type::int32,
@@ -47,21 +46,27 @@ nb::tuple shape_tuple(const std::vector<Index>& shape) {
 }
 
 nb::object numpy_empty(const std::vector<Index>& shape, Type type) {
-  static const nb::handle empty = nb::object(nb::module_::import_("numpy").attr("empty")).release();
+  LAMINA_IMPORT("numpy", empty);
   return empty(shape_tuple(shape), dtype_of(type));
 }
 
-/// Device memory that any library can take through DLPack.
-Result own_memory(Type type, const std::vector<Index>& shape) {
-  Array array{nullptr, type, static_cast<int>(shape.size()), {}, {}, true};
+Array dense_on_device(void* data, Type type, const std::vector<Index>& shape) {
+  Array array{data, type, static_cast<int>(shape.size()), {}, {}, true};
   Index bytes = facts_of(type).bytes;
   for (int axis = array.rank - 1; axis >= 0; bytes *= shape[axis--]) {
     array.extent[axis] = shape[axis];
     array.stride[axis] = bytes;
   }
+  return array;
+}
+
+/// Device memory that any library can take through DLPack.
+Result own_memory(Type type, const std::vector<Index>& shape) {
+  const Index bytes =
+      std::accumulate(shape.begin(), shape.end(), Index{facts_of(type).bytes}, std::multiplies{});
   using Memory = detail::DeviceArray<char, Exec>;
   auto* memory = new Memory("lamina::python::result", Exec(), std::max<Index>(bytes, 1));
-  array.data = memory->data();
+  const Array array = dense_on_device(memory->data(), type, shape);
   const nb::capsule owner(memory, [](void* kept) noexcept {
     if (!Kokkos::is_finalized()) delete static_cast<Memory*>(kept);
   });
@@ -87,18 +92,15 @@ nb::object python_helper(const char* module, const char* name) {
 }
 
 nb::object dtype_of(Type type) {
-  static const auto dtypes = [] {
-    std::array<nb::handle, all_types.size() + 1> all;
-    for (const Type each : all_types)
-      all[static_cast<int>(each)] =
-          nb::module_::import_("numpy").attr("dtype")(facts_of(each).name).release();
-    return all;
-  }();
-  return nb::borrow(dtypes[static_cast<int>(type)]);
+  LAMINA_IMPORT("numpy", dtype);
+  static std::array<nb::handle, all_types.size() + 1> dtypes;
+  nb::handle& found = dtypes[static_cast<int>(type)];
+  if (!found) found = dtype(facts_of(type).name).release();
+  return nb::borrow(found);
 }
 
 Type precision_of(const DType& dtype) {
-  LAMINA_HELPER(is_single);
+  LAMINA_IMPORT("lamina._arrays", is_single);
   return nb::cast<bool>(is_single(dtype)) ? Type::float32 : Type::float64;
 }
 
@@ -131,12 +133,11 @@ std::optional<Array> Call::describe_buffer(nb::handle object, bool& is_read_only
 }
 
 Array Call::describe(nb::handle object, bool& is_read_only) {
-  static const nb::handle ndarray =
-      nb::object(nb::module_::import_("numpy").attr("ndarray")).release();
+  LAMINA_IMPORT("numpy", ndarray);
   if (object.type().is(ndarray)) {
     if (const auto array = describe_buffer(object, is_read_only)) return *array;
   }
-  LAMINA_HELPER(locate);
+  LAMINA_IMPORT("lamina._arrays", locate);
   const nb::object found =
       kept_.emplace_back(locate(object, reinterpret_cast<std::uintptr_t>(stream_of(Exec()))));
   if (const auto array = describe_buffer(found, is_read_only)) return *array;
@@ -145,8 +146,7 @@ Array Call::describe(nb::handle object, bool& is_read_only) {
   Array array{.is_on_device = true};
   if (!nb::isinstance<nb::tuple>(found)) {
     // DLPack orders its producer before Lamina, but says nothing of what comes after.
-    const auto tensor = nb::cast<nb::ndarray<nb::ro>>(found);
-    kept_.push_back(nb::cast(tensor));
+    const auto& tensor = tensors_.emplace_back(nb::cast<nb::ndarray<nb::ro>>(found));
     require_few_axes(tensor.ndim());
     const std::uint8_t code = tensor.dtype().code;
     array = {const_cast<void*>(tensor.data()),
@@ -198,7 +198,7 @@ Array Call::input(nb::handle object) {
 Array Call::input(const char* name, nb::handle object, Type type) {
   const Array array = input(object);
   if (array.type == type || !array.is_given()) return array;
-  LAMINA_HELPER(converted);
+  LAMINA_IMPORT("lamina._arrays", converted);
   return input(kept_.emplace_back(converted(object, dtype_of(type), function_, name)));
 }
 
@@ -213,11 +213,14 @@ Array Call::target(const char* name, nb::handle object) {
 
 Result Call::result(const char* name, nb::handle out, Type type, const std::vector<Index>& shape) {
   if (!out.is_none()) return {target(name, out), nb::borrow(out)};
-  LAMINA_HELPER(empty_like);
-  const nb::object made = like_.is_valid()
-                              ? empty_like(like_, shape_tuple(shape), facts_of(type).name)
-                              : numpy_empty(shape, type);
-  if (!made.is_none()) return {target(name, made), made};
+  LAMINA_IMPORT("lamina._arrays", empty_like);
+  if (!like_.is_valid()) {
+    const nb::object made = numpy_empty(shape, type);
+    return {target(name, made), made};
+  }
+  const nb::object made = empty_like(like_, shape_tuple(shape), dtype_of(type));
+  if (!made.is_none())
+    return {dense_on_device(PyLong_AsVoidPtr(made[1].ptr()), type, shape), made[0]};
   must_wait_ = true;
   return own_memory(type, shape);
 }
@@ -229,7 +232,7 @@ Result Call::result_if(const char* name, nb::handle wanted, Type type,
 }
 
 AnyArray Call::give(const Result& result) {
-  LAMINA_HELPER(adopted);
+  LAMINA_IMPORT("lamina._arrays", adopted);
   if (result.is_to_adopt) return adopted(like_, result.object);
   const bool is_number =
       result.array.is_given() && result.array.rank == 0 && !result.array.is_on_device;

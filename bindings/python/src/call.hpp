@@ -37,6 +37,12 @@ LAMINA_NAMED_OBJECT(NumPyArray, "lamina._types.NumPyArray");
 LAMINA_NAMED_OBJECT(DType, "lamina._types.DType");
 LAMINA_NAMED_OBJECT(Comm, "lamina._types.Comm");
 
+// Declares `name` as that attribute of a module, looked up once. An initialiser would deadlock: the
+// import lets in another thread, which would wait for it while holding the GIL.
+#define LAMINA_IMPORT(module, name) \
+  static nb::handle name;           \
+  if (!(name)) (name) = nb::object(nb::module_::import_(module).attr(#name)).release()
+
 /// An attribute of one of the package's Python modules.
 nb::object python_helper(const char* module, const char* name);
 
@@ -104,6 +110,7 @@ class Call {
   nb::object like_;
   std::vector<void*> streams_;
   std::vector<nb::object> kept_;
+  std::vector<nb::ndarray<nb::ro>> tensors_;
 };
 
 /// An object in either precision, with its ranks.

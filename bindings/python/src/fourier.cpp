@@ -162,9 +162,9 @@ Step biased_step(const Plan& self, const ArrayLike& positions, const Potential& 
                          },
                          potential);
                    });
-  static const nb::handle step = python_helper("_types", "BiasedStep").release();
-  return step(call.give(results.forces), call.give(results.virial),
-              call.give(results.particle_virials), call.give(scalars));
+  LAMINA_IMPORT("lamina._types", BiasedStep);
+  return BiasedStep(call.give(results.forces), call.give(results.virial),
+                    call.give(results.particle_virials), call.give(scalars));
 }
 
 std::tuple<AnyArray, AnyArray> squared_modes(const ArrayLike& rho, double weight,
@@ -254,8 +254,8 @@ their `weights`, or the `amplitudes` of their `types`, or else 1.)")
       .def("__len__", size_of);
 
   scope.def("squared_modes", squared_modes, "rho"_a, "weight"_a = 1.0, nb::kw_only(),
-             "out"_a = nb::none(),
-             "U = weight sum |rho|**2, and its derivatives for Plan.mode_forces.");
+            "out"_a = nb::none(),
+            "U = weight sum |rho|**2, and its derivatives for Plan.mode_forces.");
 }
 
 }  // namespace lamina::bindings::python

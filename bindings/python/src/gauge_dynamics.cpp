@@ -69,7 +69,7 @@ void bind_actions(nb::module_& scope) {
       "steps"_a, "coefficient"_a = 1.0,
       "The distinct loops that rotations and reflections make of one.");
   scope.def("improved_action", gauge::improved_action, "plaquette"_a, "rectangle"_a,
-             "twisted"_a = 0.0);
+            "twisted"_a = 0.0);
   for (const auto& [name, action] : {std::pair{"wilson", &gauge::wilson},
                                      {"tree_symanzik", gauge::tree_symanzik},
                                      {"iwasaki", gauge::iwasaki},
@@ -78,7 +78,7 @@ void bind_actions(nb::module_& scope) {
   scope.def("tadpole_symanzik", gauge::tadpole_symanzik, "u0"_a, "For beta = 10 / g**2.");
   scope.def("one_loop_symanzik", gauge::one_loop_symanzik, "u0"_a, "For beta = 10 / g**2.");
   scope.def("one_loop_symanzik_hisq", gauge::one_loop_symanzik_hisq, "u0"_a, "flavours"_a,
-             "For beta = 10 / g**2.");
+            "For beta = 10 / g**2.");
 }
 
 void bind_observables(nb::module_& scope) {

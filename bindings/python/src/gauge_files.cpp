@@ -87,16 +87,16 @@ void bind_gauge_files(nb::module_ scope) {
       .def_prop_ro("metadata", metadata_of);
 
   scope.def("read", read_file, "path"_a, nb::kw_only(), "dtype"_a = "float64",
-             "storage"_a = "reals18", "reunitarize"_a = false, "extents"_a = nb::none(),
-             "verify"_a = true, "comm"_a = nb::none(), "grid"_a = std::vector<int>{},
-             "Read a NERSC, ILDG or MILC file, and verify what it states of its links.");
+            "storage"_a = "reals18", "reunitarize"_a = false, "extents"_a = nb::none(),
+            "verify"_a = true, "comm"_a = nb::none(), "grid"_a = std::vector<int>{},
+            "Read a NERSC, ILDG or MILC file, and verify what it states of its links.");
   scope.def(
       "write", write_file, "path"_a, "links"_a, nb::kw_only(), "format"_a = nb::none(),
       "precision"_a = nb::none(), "rows"_a = 3, "byte_order"_a = "big",
       "metadata"_a = gauge::Metadata{},
       R"(Replace a file once the new one is complete. `format` is "nersc", "ildg" or "milc"; by default that of the name, or NERSC.)");
   scope.def("inspect", inspect_file, "path"_a, nb::kw_only(), "extents"_a = nb::none(),
-             "verify"_a = true, "Read all of a file but its links.");
+            "verify"_a = true, "Read all of a file but its links.");
 }
 
 }  // namespace lamina::bindings::python

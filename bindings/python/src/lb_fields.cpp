@@ -83,15 +83,15 @@ void bind_lb_fields(nb::module_ scope) {
                    "The origin and the extent of the interior nodes that this rank holds.");
 
   scope.def("collide", collide_in_place, "pdfs"_a, "force_field"_a = nb::none(), nb::kw_only(),
-             "omega"_a, "shear_velocity"_a = 0.0, "flow"_a = "x", "gradient"_a = "y",
-             "force"_a = std::array<double, 3>{}, "ghost_layers"_a = 1, "first_row"_a = 0,
-             "grid_rows"_a = nb::none(), "region"_a = nb::none(),
-             "Collide the interior of a field (x, y, z, 19) in place, and shift what is about to "
-             "cross the shear plane.");
+            "omega"_a, "shear_velocity"_a = 0.0, "flow"_a = "x", "gradient"_a = "y",
+            "force"_a = std::array<double, 3>{}, "ghost_layers"_a = 1, "first_row"_a = 0,
+            "grid_rows"_a = nb::none(), "region"_a = nb::none(),
+            "Collide the interior of a field (x, y, z, 19) in place, and shift what is about to "
+            "cross the shear plane.");
   scope.def("fill_ghosts", fill<false>, "field"_a, LAMINA_IMAGE_KEYWORDS,
-             "Fill the ghosts of a field (x, y, z, component) in place from its periodic images.");
+            "Fill the ghosts of a field (x, y, z, component) in place from its periodic images.");
   scope.def("fill_velocity_ghosts", fill<true>, "field"_a, LAMINA_IMAGE_KEYWORDS,
-             "The same for a velocity field, whose images move with the shear.");
+            "The same for a velocity field, whose images move with the shear.");
 }
 
 }  // namespace lamina::bindings::python

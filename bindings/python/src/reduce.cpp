@@ -131,18 +131,17 @@ AnyArray decoded(const ArrayLike& fixed, const DType& dtype, const AnyArray& out
 
 void bind_reduce(nb::module_& scope) {
   scope.def("sum", sum_of, "x"_a, nb::kw_only(), "comm"_a = nb::none(),
-             "The sum of all elements, in 64 bits, with the same bits on every run and backend.");
+            "The sum of all elements, in 64 bits, with the same bits on every run and backend.");
   scope.def("dot", dot_of, "x"_a, "y"_a, nb::kw_only(), "comm"_a = nb::none(),
-             "The sum of conj(x) * y over two vectors, as numpy.vdot.");
+            "The sum of conj(x) * y over two vectors, as numpy.vdot.");
   scope.def("sum_columns", sum_columns_of, "x"_a, "columns"_a = nb::none(), nb::kw_only(),
-             "out"_a = nb::none(), "comm"_a = nb::none(),
-             "The sums down the first `columns` columns of a table, or down all.");
-  scope.def("scale", scale_in_place, "x"_a, "factor"_a,
-             "Multiply a vector by a number, in place.");
+            "out"_a = nb::none(), "comm"_a = nb::none(),
+            "The sums down the first `columns` columns of a table, or down all.");
+  scope.def("scale", scale_in_place, "x"_a, "factor"_a, "Multiply a vector by a number, in place.");
   scope.def("to_fixed_point", encoded, "x"_a, nb::kw_only(), "out"_a = nb::none(),
-             "Round x * 2**32 to int64. Raises ValueError if an element does not fit.");
+            "Round x * 2**32 to int64. Raises ValueError if an element does not fit.");
   scope.def("from_fixed_point", decoded, "fixed"_a, "dtype"_a = "float64", nb::kw_only(),
-             "out"_a = nb::none(), "The reals that to_fixed_point has encoded.");
+            "out"_a = nb::none(), "The reals that to_fixed_point has encoded.");
 }
 
 }  // namespace lamina::bindings::python

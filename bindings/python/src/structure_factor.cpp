@@ -82,11 +82,11 @@ NumPyArray triples(const Make& make) {
 void bind_structure_factor(nb::module_ scope) {
   scope.def(
       "half_space",
-      [](const fourier::Box& box, double q_max) {
-        return triples([&] { return fourier::half_space(box, q_max); });
+      [](const fourier::Box& box, double q_max, double q_min) {
+        return triples([&] { return fourier::half_space(box, q_max, q_min); });
       },
-      "box"_a, "q_max"_a,
-      "The Miller indices of one of each pair of opposite vectors with 0 < |q| <= q_max.");
+      "box"_a, "q_max"_a, "q_min"_a = 0.0,
+      "The Miller indices of one of each pair of opposite vectors with q_min <= |q| <= q_max.");
   scope.def(
       "half_grid",
       [](int max_index) { return triples([&] { return fourier::half_grid(max_index); }); },

@@ -70,7 +70,7 @@ except KeyboardInterrupt:
 
 
 def test_threads_may_call_at_once():
-    barrier = threading.Barrier(4)
+    barrier = threading.Barrier(4, timeout=60)
 
     def work(number):
         fluid = lb.Fluid((8, 8, 8), viscosity=0.1, density=number)

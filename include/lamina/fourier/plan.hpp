@@ -16,8 +16,9 @@ namespace lamina::fourier {
 /// The factor c in s = c Σ Re ρ_k: 1/N, 1/V or 1.
 enum class Normalization { per_particle, per_volume, none };
 
-/// How modes are summed: with a sine for each particle and mode, or from per-axis factors.
-enum class Method { direct, separable };
+/// How modes are summed: with a sine for each particle and mode, from per-axis factors, or by a
+/// fast Fourier transform of a grid.
+enum class Method { direct, separable, grid };
 
 namespace detail {
 
@@ -54,9 +55,10 @@ struct ApplyPotential {
 
 }  // namespace detail
 
-/// A list of modes, ready for the time loop. On one rank no call but the constructor allocates or
-/// waits. With a communicator every call that takes `exec` is collective. The calls
-/// share the plan's scratch, so two that may run at once need two plans.
+/// A list of modes, ready for the time loop. On one rank a call neither allocates nor waits, unless
+/// it takes a dense list through a grid and has more particles than any such call before. With a
+/// communicator every call that takes `exec` is collective. The calls share the plan's scratch, so
+/// two that may run at once need two plans.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class Plan {
   static_assert(detail::check_plan_types<Real, Space>());
@@ -88,8 +90,10 @@ class Plan {
   Index size() const;
   /// The Cartesian wave vectors in the present box.
   std::vector<Vector> wave_vectors() const;
-  /// The method that the plan picks for this many particles on this rank.
+  /// The methods that the plan picks for the modes of this many particles on this rank, and for
+  /// their forces.
   Method method(Index particles) const;
+  Method force_method(Index particles) const;
 
   /// ρ_k = Σ_j a_j exp(i (q_k·r_j + φ_k)), into K complex numbers.
   template <class Rho, class... Views>

@@ -8,8 +8,8 @@
 
 namespace lamina::fourier {
 
-/// One of each pair ±n of reciprocal-lattice vectors with 0 < |q| ≤ q_max.
-std::vector<Miller> half_space(const Box& box, double q_max);
+/// One of each pair ±n of reciprocal-lattice vectors other than 0, with q_min ≤ |q| ≤ q_max.
+std::vector<Miller> half_space(const Box& box, double q_max, double q_min = 0);
 
 /// One of each pair ±n of nonzero triples with no index beyond ±max_index.
 std::vector<Miller> half_grid(int max_index);

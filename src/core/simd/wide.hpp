@@ -40,6 +40,16 @@ KOKKOS_FORCEINLINE_FUNCTION Wide<T> load_streaming(const T* from) {
 #endif
 }
 
+/// Of data that the kernel never writes. A GPU may then start the load before earlier stores.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T load_constant(const T* from) {
+#ifdef __CUDA_ARCH__
+  return __ldg(from);
+#else
+  return *from;
+#endif
+}
+
 template <int Count, class T>
 KOKKOS_FORCEINLINE_FUNCTION void store_wide(T* to, const Wide<T, Count>& value) {
   *reinterpret_cast<Wide<T, Count>*>(to) = value;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "fourier/forces/force_sweep.hpp"
 
@@ -13,26 +12,29 @@ class DirectForces {
   using Kernel = TeamForces<Real, Space>;
   using Derivatives = Strided<const Kokkos::complex<Real>, 1>;
   using Table = DeviceArray<ForceWave<Real>, Space>;
-  static constexpr int resident = Tuning<Real, Space>::virial_teams;
+  static constexpr int resident = ForceWriter<Real, Space>::resident;
   static constexpr int light_waves = Tuning<Real, Space>::light_force_waves;
 
  public:
-  DirectForces(const Space& exec, const DistinctWaves<Real, Space>& waves)
+  /// It uploads the arena. `keeps_bias` spends a table on saving the order parameter's forces a
+  /// launch.
+  DirectForces(Arena<Space>& arena, const DistinctWaves<Real, Space>& waves,
+               const ForceWriters<Real, Space>& writers, bool keeps_bias)
       : waves_(waves),
-        bias_table_("lamina::fourier::bias_waves", exec, waves.size()),
-        derivative_table_("lamina::fourier::derivative_waves", exec, waves.size()),
-        busy_(busy_teams(exec, resident)),
-        partials_("lamina::fourier::partial_virials", exec, 9 * busy_),
-        arrivals_("lamina::fourier::arrivals", exec, std::vector<unsigned>(1)) {
-    merge(exec, bias_table_, {});
+        writers_(writers),
+        table_(
+            arena.template array<ForceWave<Real>>("lamina::fourier::merged_waves", waves.size())),
+        bias_table_(arena.template array<ForceWave<Real>>("lamina::fourier::bias_waves",
+                                                          keeps_bias ? waves.size() : 0)) {
+    arena.upload();
+    merge(arena.exec(), bias_table_, {});
   }
 
   void apply(const Space& exec, const ForceRequest<Real>& request, const Derivatives& derivatives,
              const ParticleReader<Real>& reader) const {
-    const bool is_general = derivatives.data != nullptr;
-    if (is_general) merge(exec, derivative_table_, derivatives);
-    launch(exec, {request, (is_general ? derivative_table_ : bias_table_).data(), waves_.size()},
-           reader);
+    const bool is_kept = derivatives.data == nullptr && bias_table_.size() > 0;
+    if (!is_kept) merge(exec, table_, derivatives);
+    launch(exec, {request, (is_kept ? bias_table_ : table_).data(), waves_.size()}, reader);
   }
 
  private:
@@ -49,18 +51,9 @@ class DirectForces {
     const bool sums_virials = job.sums_virials(reader.coordinates());
     const bool packed = is_packed(job.outputs.forces);
     if (sums_virials || split > 0 || reader.count() == 0) {
-      const Slicing<Space> slicing(reader.count(), Kernel::full_batch >> split, busy_,
-                                   Tuning<Real, Space>::least_batches);
-      const Kernel kernel{.reader = reader,
-                          .job = job,
-                          .slicing = slicing,
-                          .split = split,
-                          .sums_virials = sums_virials,
-                          .packed = packed,
-                          .partials = partials_.data(),
-                          .arrivals = arrivals_.data()};
+      const Kernel kernel{writers_.writer(job, reader, split), job.waves, job.wave_count, split};
       for_each_team<Kernel::threads, resident>(
-          label, exec, {slicing.slices, Kernel::threads, kernel.scratch()}, kernel);
+          label, exec, {kernel.writer.slicing.slices, Kernel::threads, kernel.scratch()}, kernel);
     } else if (packed && job.wave_count < light_waves) {
       StreamForces<Real, Space, true, (light_waves > 0)>{reader, job}.launch(label, exec);
     } else if (packed) {
@@ -75,17 +68,15 @@ class DirectForces {
     constexpr int least_owners = 4;
     int split = 0;
     while ((2 * least_owners << split) <= Kernel::threads && (2 * least_waves << split) <= waves &&
-           (2 * particles << split) <= busy_ * Kernel::full_batch) {
+           (2 * particles << split) <= writers_.capacity()) {
       ++split;
     }
     return split;
   }
 
   DistinctWaves<Real, Space> waves_;
-  Table bias_table_, derivative_table_;
-  Index busy_;
-  DeviceArray<double, Space> partials_;
-  DeviceArray<unsigned, Space> arrivals_;
+  ForceWriters<Real, Space> writers_;
+  Table table_, bias_table_;
 };
 
 }  // namespace lamina::fourier::detail

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "fourier/forces/force_terms.hpp"
+#include "fourier/forces/force_writer.hpp"
 #include "fourier/particles/shared_list.hpp"
-#include "fourier/particles/slicing.hpp"
-#include "reduce/column_sums.hpp"
 
 namespace lamina::fourier::detail {
 
@@ -16,11 +14,12 @@ class WaveChunks {
  public:
   static constexpr std::size_t scratch = List::scratch;
 
-  KOKKOS_FORCEINLINE_FUNCTION WaveChunks(const Team<Space>& team, const ForceJob<Real>& job)
+  KOKKOS_FORCEINLINE_FUNCTION WaveChunks(const Team<Space>& team, const ForceWave<Real>* waves,
+                                         Index count)
       : team_(team),
         list_(team),
-        all_(job.waves),
-        count_(job.wave_count),
+        all_(waves),
+        count_(count),
         shared_(list_.share(all_, length(0))) {}
 
   /// Calls add(waves, count) for each chunk. The first stays in place if it is the only one.
@@ -67,7 +66,7 @@ struct StreamForces {
 
   KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
     const int thread = team.team_rank();
-    Waves waves(team, job);
+    Waves waves(team, job.waves, job.wave_count);
     for (int round = 0; round < rounds; ++round) {
       const Index start = (Index{team.league_rank()} * rounds + round) * (held * step);
       if (rounds > 1 && start >= reader.count()) break;
@@ -101,23 +100,21 @@ template <class Real, class Space>
 struct TeamForces {
   using V = Value<Real, Space>;
   static constexpr int threads = team_size<Space>;
-  static constexpr int held = Tuning<Real, Space>::virial_batch;
-  static constexpr int full_batch = held * threads * width_v<V>;
+  static constexpr int held = ForceWriter<Real, Space>::held;
 
   using Sums = ForceSums<V, held>;
   using Waves = WaveChunks<Real, Space>;
-  using Columns = ColumnSums<Space, team_size<Space>, 9>;
 
   std::size_t scratch() const {
     return Waves::scratch + (split > 0 ? scratch_bytes<V>(4 * held * threads) : 0) +
-           (job.outputs.has_virial ? Columns::scratch + scratch_bytes<double>(9 * threads) : 0);
+           writer.scratch();
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_part(Sums& sums, const Batch<V, held>& batch, int part,
                                             const ForceWave<Real>* chunk, int count) const {
     const int begin = (part * count) >> split;
     const int end = ((part + 1) * count) >> split;
-    if (sums_virials && job.per_volume) {
+    if (writer.sums_virials && writer.job.per_volume) {
       sums.template add<true>(batch, chunk + begin, end - begin);
     } else {
       sums.template add<false>(batch, chunk + begin, end - begin);
@@ -142,101 +139,32 @@ struct TeamForces {
     team.team_barrier();
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void store_virial(Index j, const Real (&force)[4],
-                                                const V (&position)[3], int lane, Real share,
-                                                Real (&total)[9]) const {
-    Real virial[9];
-    LAMINA_UNROLL
-    for (int i = 0; i < 9; ++i) {
-      virial[i] =
-          reader.coordinates().box_bound ? 0 : force[i / 3] * get_lane(position[i % 3], lane);
-      if (i % 4 == 0 && job.per_volume) virial[i] += share;
-      total[i] += virial[i];
-    }
-    const ForceData<Real>& out = job.outputs;
-    if (out.has_full_virials) {
-      LAMINA_UNROLL
-      for (int i = 0; i < 9; ++i) write_to(out.full_virials(j, i / 3, i % 3), virial[i], job.write);
-    } else if (out.has_upper_virials) {
-      const Real upper[6] = {virial[0], virial[1], virial[2], virial[4], virial[5], virial[8]};
-      LAMINA_UNROLL
-      for (int i = 0; i < 6; ++i) write_to(out.upper_virials(j, i), upper[i], job.write);
-    }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void store(const Sums& sums, const Batch<V, held>& batch, Index first,
-                                         int step, double (&total)[9]) const {
-    const auto energy_factor = static_cast<Real>(job.bias.times(job.scale));
-    Real virial[9] = {};
-    sums.for_each_force(reader, batch, job.force_factor(reader.coordinates()), first, step,
-                        [&](Index j, const Real(&force)[4], int p, int lane) {
-                          if (packed) {
-                            store_force<true>(job, j, force);
-                          } else {
-                            store_force<false>(job, j, force);
-                          }
-                          if (!sums_virials) return;
-                          const Real share = energy_factor * get_lane(batch.amplitude[p], lane) *
-                                             get_lane(sums.share[p], lane);
-                          store_virial(j, force, batch.position[p], lane, share, virial);
-                        });
-    LAMINA_UNROLL
-    for (int i = 0; i < 9; ++i) total[i] += virial[i];
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void sum_virial(const Team<Space>& team,
-                                              const double (&own)[9]) const {
-    const int thread = team.team_rank();
-    const Columns column_sums(team);
-    auto* shared = team_scratch<double>(team, 9 * threads);
-    LAMINA_UNROLL
-    for (int i = 0; i < 9; ++i) shared[9 * thread + i] = own[i];
-    const double* totals = column_sums(shared, threads, 9, 9);
-    for (int i = thread; i < 9; i += threads) partials[9 * team.league_rank() + i] = totals[i];
-    if (!is_last_team(team, arrivals, slicing.slices)) return;
-    totals = column_sums(partials, slicing.slices, 9, 9);
-    for (int i = thread; i < 9; i += threads) {
-      job.virial[i] = totals[i];
-      if (job.outputs.virial.data == nullptr) continue;
-      write_to(job.outputs.virial(i / 3, i % 3), static_cast<Real>(totals[i]), job.write);
-    }
-  }
-
   KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
     const int slice = team.league_rank();
     const int part = (team.team_rank() << split) / threads;
     const int step = (threads >> split) * width_v<V>;
-    Waves waves(team, job);
+    Waves waves(team, table, wave_count);
     V* shared = split > 0 ? team_scratch<V>(team, 4 * held * threads) : nullptr;
     double virial[9] = {};
-    const int rounds = slicing.rounds(slice);
+    const int rounds = writer.slicing.rounds(slice);
     for (int round = 0; round < rounds; ++round) {
       const Index first =
-          slicing.batch(slice, round) * (held * step) + team.team_rank() - part * step;
-      const auto batch = reader.template read<V, held>(first, step);
+          writer.slicing.batch(slice, round) * (held * step) + team.team_rank() - part * step;
+      const auto batch = writer.reader.template read<V, held>(first, step);
       Sums sums;
       waves.visit([&](const ForceWave<Real>* chunk, int count) {
         add_part(sums, batch, part, chunk, count);
       });
       if (threads > 1 && split > 0) join_parts(team, sums, shared);
-      if (part == 0) store(sums, batch, first, step, virial);
+      if (part == 0) writer.store(sums, batch, first, step, virial);
     }
-    if (!job.outputs.has_virial) return;
-    if (sums_virials) {
-      sum_virial(team, virial);
-    } else if (slice == 0 && team.team_rank() == 0) {
-      job.store_box_bound_virial();
-    }
+    writer.finish(team, virial);
   }
 
-  ParticleReader<Real> reader;
-  ForceJob<Real> job;
-  Slicing<Space> slicing;
+  ForceWriter<Real, Space> writer;
+  const ForceWave<Real>* table;
+  Index wave_count;
   int split;  ///< 2^split threads share a particle, each with a part of the waves
-  bool sums_virials;
-  bool packed;
-  double* partials;
-  unsigned* arrivals;
 };
 
 }  // namespace lamina::fourier::detail

@@ -2,7 +2,6 @@
 // merged into one magnitude and one phase.
 #pragma once
 
-#include "core/element.hpp"
 #include "fourier/forces/force_request.hpp"
 #include "fourier/particles/particle_reader.hpp"
 #include "fourier/waves/distinct_waves.hpp"
@@ -19,16 +18,7 @@ struct ForceWave {
 template <class Real>
 struct MergeModes {
   KOKKOS_FUNCTION void operator()(Index w) const {
-    Kokkos::complex<double> sum = 0;
-    for (Index i = members.first[w]; i < members.first[w + 1]; ++i) {
-      const Member member = members.list[i];
-      Kokkos::complex<double> term = member.rotation;
-      if (derivatives.data != nullptr) {
-        const Kokkos::complex<Real> derivative = load_element(derivatives.address(member.mode));
-        term *= Kokkos::complex<double>(derivative.real(), -derivative.imag());
-      }
-      sum += member.sign[0] < 0 ? Kokkos::conj(term) : term;
-    }
+    const Kokkos::complex<double> sum = members.merged(w, derivatives);
     const double magnitude = Kokkos::hypot(sum.real(), sum.imag());
     ForceWave<Real> merged{waves[w], {}};
     merged.phase.extra = static_cast<Real>(Kokkos::atan2(sum.imag(), sum.real()) / two_pi<double>);
@@ -97,32 +87,5 @@ struct ForceSums {
   V push[Count][3] = {};
   V share[Count] = {};  ///< of s, before the amplitude and c
 };
-
-template <bool Packed, class Real>
-KOKKOS_FORCEINLINE_FUNCTION void store_force(const ForceJob<Real>& job, Index j,
-                                             const Real (&force)[4]) {
-  const Strided<Real, 2>& forces = job.outputs.forces;
-  if constexpr (Packed) {
-    constexpr int wide = wide_bytes / sizeof(Real);
-    LAMINA_UNROLL
-    for (int start = 0; start < 4; start += wide) {
-      Real* target = forces.data + 4 * j + start;
-      Wide<Real> part;
-      LAMINA_UNROLL
-      for (int i = 0; i < wide; ++i) part.element[i] = force[start + i];
-      if (job.write == Write::accumulate) {
-        const Wide<Real> earlier = load_wide<wide>(target);
-        LAMINA_UNROLL
-        for (int i = 0; i < wide; ++i) part.element[i] += earlier.element[i];
-      }
-      store_wide(target, part);
-    }
-  } else {
-    LAMINA_UNROLL
-    for (int i = 0; i < 4; ++i) {
-      if (i < 3 || forces.extent[1] == 4) write_to(forces(j, i), force[i], job.write);
-    }
-  }
-}
 
 }  // namespace lamina::fourier::detail

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
-#include "fourier/forces/force_request.hpp"
-#include "fourier/waves/distinct_waves.hpp"
+#include "fourier/forces/force_writer.hpp"
+#include "fourier/grid/grid.hpp"
 
 namespace lamina::fourier::detail {
 
@@ -14,16 +15,28 @@ class DirectForces;
 template <class Real, class Space>
 class ModeForces {
  public:
-  ModeForces(const Space& exec, const DistinctWaves<Real, Space>& waves);
+  /// It uploads the arena.
+  ModeForces(Arena<Space>& arena, const ModeList& modes, const DistinctWaves<Real, Space>& waves,
+             const PlanOptions& options, const typename Grid<Real, Space>::Memory& memory);
   ~ModeForces();
 
-  /// With null `derivatives` the forces are those of the order parameter.
+  Method method(Index particles) const;
+
+  /// Allocates what the forces on this many particles, or fewer, still lack.
+  void prepare(const Space& exec, Index particles);
+
+  /// After `prepare`. With null `derivatives` the forces are those of the order parameter.
   void apply(const Space& exec, const ForceRequest<Real>& request,
              const Strided<const Kokkos::complex<Real>, 1>& derivatives,
-             const ParticleData<Real>& particles, const PhaseCoordinates<Real>& coordinates) const;
+             const ParticleData<Real>& particles, const ListedWaves<Real>& listed) const;
 
  private:
+  PlanOptions options_;
+  DistinctWaves<Real, Space> waves_;
+  ForceWriters<Real, Space> writers_;
+  DeviceArray<double, Space> constant_wave_;
   std::unique_ptr<DirectForces<Real, Space>> direct_;
+  std::optional<Grid<Real, Space>> grid_;
 };
 
 }  // namespace lamina::fourier::detail

@@ -14,8 +14,7 @@ namespace lamina::fourier::detail {
 struct WaveSlot {
   static constexpr int sums = 2;
 
-  KOKKOS_FUNCTION static Kokkos::complex<double> mode(const double* sum,
-                                                      const Kokkos::Array<int, 3>& sign) {
+  KOKKOS_FUNCTION static Kokkos::complex<double> mode(const double* sum, const Signs& sign) {
     return {sum[0], sign[0] * sum[1]};
   }
 };
@@ -128,12 +127,13 @@ class DirectModes {
   using Kernel = DirectKernel<Real, Space>;
 
  public:
-  DirectModes(const Space& exec, const DistinctWaves<Real, Space>& waves)
+  DirectModes(Arena<Space>& arena, const DistinctWaves<Real, Space>& waves)
       : waves_(waves),
         blocks_(static_cast<int>(ceil_div(waves_.size(), Kernel::most_waves))),
-        most_slices_(slices_for(blocks_, busy_teams(exec, Kernel::resident))),
-        partials_("lamina::fourier::partial_modes", exec, 2 * waves_.size() * most_slices_),
-        arrivals_("lamina::fourier::arrivals", exec, std::vector<unsigned>(blocks_)) {}
+        most_slices_(slices_for(blocks_, busy_teams(arena.exec(), Kernel::resident))),
+        partials_(arena.template array<double>("lamina::fourier::partial_modes",
+                                               2 * waves_.size() * most_slices_)),
+        arrivals_(arena.array("lamina::fourier::arrivals", std::vector<unsigned>(blocks_))) {}
 
   void sum(const Space& exec, const ModeTargets<Real>& targets,
            const ParticleReader<Real>& reader) const {

@@ -31,12 +31,13 @@ KOKKOS_FORCEINLINE_FUNCTION void write_modes(const TeamMember& team,
                                              const ModeTargets<Real>& targets,
                                              const Members& members, Index first_slot, int count,
                                              const double* sums) {
-  const Index end = members.first[first_slot + count];
-  for (Index i = members.first[first_slot] + team.team_rank(); i < end; i += team.team_size()) {
-    const Member member = members.list[i];
+  const Index end = members.first_of(first_slot + count);
+  for (Index i = members.first_of(first_slot) + team.team_rank(); i < end; i += team.team_size()) {
+    const Member member = members[i];
     targets.store(
         member.mode,
-        member.rotation * Slot::mode(sums + (member.slot - first_slot) * Slot::sums, member.sign));
+        members.rotated(member.mode,
+                        Slot::mode(sums + (member.slot - first_slot) * Slot::sums, member.sign)));
   }
 }
 

@@ -19,11 +19,10 @@ struct TripleSlot {
   static constexpr int sums = 8;
 
   /// Multiplies out (cos x ± i sin x)(cos y ± i sin y)(cos z ± i sin z).
-  KOKKOS_FUNCTION static Kokkos::complex<double> mode(const double* sum,
-                                                      const Kokkos::Array<int, 3>& sign) {
-    const int x = sign[0];
-    const int y = sign[1];
-    const int z = sign[2];
+  KOKKOS_FUNCTION static Kokkos::complex<double> mode(const double* sum, const Signs& sign) {
+    const double x = sign[0];
+    const double y = sign[1];
+    const double z = sign[2];
     return {sum[0] - y * z * sum[3] - x * z * sum[5] - x * y * sum[6],
             z * sum[1] + y * sum[2] + x * sum[4] - x * y * z * sum[7]};
   }
@@ -168,29 +167,27 @@ class SeparableModes {
   using Kernel = SeparableKernel<Real, Space>;
 
   static constexpr int resident = Tuning<Real, Space>::mode_teams;
+  static constexpr double tiles_per_factor = Backend<Space>::is_device ? 0.4 : 0.9;
 
  public:
   static constexpr TileLimits limits{Kernel::width, Kernel::depth, Kernel::threads* Kernel::owned,
                                      Kernel::pitch};
-  static constexpr double tile_cost = Tuning<Real, Space>::ten_tiles_cost / 10.0;
-
-  /// The work for one particle, in units of one wave summed directly.
-  static double cost(const TileLayout& layout) {
-    double work = 0;
-    for (const Group& group : layout.groups) {
-      // A team's idle threads cost as much as its busy ones.
-      work += tile_cost * std::max(group.tiles, Kernel::threads) + 1.5 * group.factors;
-    }
-    return work;
+  /// A team's idle threads cost as much as its busy ones.
+  static double paid_tiles(const TileLayout& layout) {
+    double tiles = 0;
+    for (const Group& group : layout.groups)
+      tiles += std::max(group.tiles, Kernel::threads) + tiles_per_factor * group.factors;
+    return tiles;
   }
 
-  SeparableModes(const Space& exec, const TileLayout& layout)
-      : groups_("lamina::fourier::groups", exec, layout.groups),
-        tiles_("lamina::fourier::tiles", exec, layout.tiles),
-        factors_("lamina::fourier::factors", exec, waves_of(layout.factors)),
-        membership_(exec, layout.membership),
-        most_slices_(std::max<Index>(1, busy_teams(exec, resident) / groups_.size())),
-        partials_("lamina::fourier::partial_tiles", exec,
+  SeparableModes(Arena<Space>& arena, const TileLayout& layout,
+                 const DeviceMembership<Space>& modes)
+      : groups_(arena.array("lamina::fourier::groups", layout.groups)),
+        tiles_(arena.array("lamina::fourier::tiles", layout.tiles)),
+        factors_(arena.array("lamina::fourier::factors", waves_of(layout.factors))),
+        membership_(modes.arranged(arena, layout.membership)),
+        most_slices_(std::max<Index>(1, busy_teams(arena.exec(), resident) / groups_.size())),
+        partials_("lamina::fourier::partial_tiles", arena.exec(),
                   most_slices_ * tiles_.size() * Kernel::tile_sums) {}
 
   /// There must be at least one particle.

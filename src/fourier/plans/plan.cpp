@@ -21,20 +21,26 @@ struct Plan<Real, Space>::State {
   using Array = detail::DeviceArray<T, Space>;
 
   State(const char* function, const Space& exec, detail::ModeList list, const Box& box,
-        Normalization kind, const Communicator& ranks)
+        Normalization kind, const Communicator& ranks, bool is_for_one_call)
+      : State(function, {"lamina::fourier::plan", exec}, std::move(list), box, kind, ranks,
+              {.ranks = ranks.size(), .is_for_one_call = is_for_one_call}) {}
+
+  State(const char* function, detail::Arena<Space> arena, detail::ModeList list, const Box& box,
+        Normalization kind, const Communicator& ranks, const detail::PlanOptions& options)
       : waves(function, std::move(list), box),
         normalization(kind),
         communicator(ranks),
-        distinct(exec, waves.list()),
-        sums(exec, waves.list(), distinct),
-        forces(exec, distinct),
-        totals("lamina::fourier::modes", exec, 2 * waves.size()),
-        virial("lamina::fourier::virial", exec, 9),
-        order_parameter("lamina::fourier::order_parameter", exec, 1),
-        bias("lamina::fourier::bias", exec, 1) {
+        totals(arena.template array<double>("lamina::fourier::modes", 2 * waves.size())),
+        virial(arena.template array<double>("lamina::fourier::virial", 9)),
+        order_parameter(arena.template array<double>("lamina::fourier::order_parameter", 1)),
+        bias(arena.template array<double>("lamina::fourier::bias", 1)),
+        distinct(arena, waves.list()),
+        sums(arena, waves.list(), distinct, options, grid_memory),
+        forces(arena, waves.list(), distinct, options, grid_memory) {
+    const Space& exec = arena.exec();
     detail::Workspace<Space>::prepare(exec);
     if (communicator.size() > 1) staging.reserve(totals.size());
-    exec.fence("lamina::fourier::plan");
+    if (!options.is_for_one_call) exec.fence("lamina::fourier::plan");
   }
 
   void add_to(detail::SharedArguments& shared) const {
@@ -59,10 +65,10 @@ struct Plan<Real, Space>::State {
                  const Input& particles) {
     const detail::ModeTargets<Real> targets{totals.data(), rho};
     if (communicator.size() == 1) {
-      sums.sum(exec, targets, particles, waves.coordinates());
+      sums.sum(exec, targets, particles, waves);
       return;
     }
-    sums.sum(exec, {totals.data(), {}}, particles, waves.coordinates());
+    sums.sum(exec, {totals.data(), {}}, particles, waves);
     detail::sum_over_ranks(exec, totals, staging, communicator);
     detail::for_each("lamina::fourier::publish_modes", exec, rho.extent[0],
                      detail::PublishModes<Real>{targets});
@@ -86,7 +92,7 @@ struct Plan<Real, Space>::State {
                              request.sums_virials(waves.coordinates()) && communicator.size() > 1;
     if (spans_ranks) request.outputs.virial = {};
     request.virial = virial.data();
-    forces.apply(exec, request, derivatives, particles, waves.coordinates());
+    forces.apply(exec, request, derivatives, particles, waves);
     if (!spans_ranks) return;
     detail::sum_over_ranks(exec, virial, staging, communicator);
     detail::for_each("lamina::fourier::publish_virial", exec, virial.size(),
@@ -106,23 +112,27 @@ struct Plan<Real, Space>::State {
           {}, particles);
   }
 
-  void check_forces(const char* function, detail::SharedArguments& shared, const Output& outputs,
-                    const Input& particles, const detail::Footprint& s = {},
-                    const detail::Footprint& energy = {}) const {
+  void check_and_prepare_forces(const char* function, const Space& exec,
+                                detail::SharedArguments& shared, const Output& outputs,
+                                const Input& particles, const detail::Footprint& s = {},
+                                const detail::Footprint& energy = {}) {
     detail::check_outputs(function, outputs, particles, s, energy);
     add_to(shared);
     shared.add("whether virial is given", outputs.has_virial);
     shared.add("whether particle_virials is given",
                outputs.has_full_virials || outputs.has_upper_virials);
+    forces.prepare(exec, particles.positions.extent[0]);
   }
 
   detail::ListedWaves<Real> waves;
   Normalization normalization;
   Communicator communicator;
+  Array<double> totals, virial, order_parameter, bias;
+  std::shared_ptr<detail::GridMemory<Real, Space>> grid_memory =
+      std::make_shared<detail::GridMemory<Real, Space>>();
   detail::DistinctWaves<Real, Space> distinct;
   detail::ModeSums<Real, Space> sums;
   detail::ModeForces<Real, Space> forces;
-  Array<double> totals, virial, order_parameter, bias;
   std::vector<double> staging;
 };
 
@@ -132,7 +142,7 @@ Plan<Real, Space>::Plan(const detail::ModeReader& read_modes, const Space& exec,
     : state_(communicator) {
   const char* function = "lamina::fourier::Plan";
   detail::agree(communicator, function, [&](detail::SharedArguments& shared) {
-    state_.emplace(function, exec, read_modes(function), box, normalization, communicator);
+    state_.emplace(function, exec, read_modes(function), box, normalization, communicator, false);
     state_->add_to(shared);
   });
 }
@@ -144,7 +154,7 @@ Plan<Real, Space>::Plan(detail::ForOneCall /*tag*/, const detail::ModeReader& re
     : state_(communicator) {
   const char* function = "lamina::fourier::Plan";
   try {
-    state_.emplace(function, exec, read_modes(function), box, normalization, communicator);
+    state_.emplace(function, exec, read_modes(function), box, normalization, communicator, true);
   } catch (...) {
     state_.fail_later(std::current_exception());
   }
@@ -193,6 +203,11 @@ Method Plan<Real, Space>::method(Index particles) const {
 }
 
 template <class Real, class Space>
+Method Plan<Real, Space>::force_method(Index particles) const {
+  return state_->forces.method(particles);
+}
+
+template <class Real, class Space>
 void Plan<Real, Space>::sum_modes(const Space& exec, const detail::Strided<Complex, 1>& rho,
                                   const Input& particles) {
   const char* function = "lamina::fourier::Plan::modes";
@@ -202,6 +217,7 @@ void Plan<Real, Space>::sum_modes(const Space& exec, const detail::Strided<Compl
     state_->check_length(function, "rho.extent(0)", rho.extent[0]);
     detail::check_array(function, "rho", rho);
     detail::require_apart_from(particles, function, {{"rho", rho}});
+    state_->sums.prepare(exec, particles.positions.extent[0]);
   });
   state_->sum_modes(exec, rho, particles);
 }
@@ -218,6 +234,7 @@ void Plan<Real, Space>::measure(const Space& exec, Real* s, const detail::Stride
     if (rho != nullptr) state_->check_length(function, "rho.extent(0)", modes.extent[0]);
     detail::check_array(function, "rho", modes);
     detail::require_apart_from(particles, function, {{"s", s}, {"rho", modes}});
+    state_->sums.prepare(exec, particles.positions.extent[0]);
   });
   state_->measure(exec, s, modes, particles);
 }
@@ -227,7 +244,7 @@ void Plan<Real, Space>::apply_bias(const Space& exec, const Output& outputs, con
                                    const Bias<Real, Space>& bias, Write write) {
   const char* function = "lamina::fourier::Plan::forces";
   detail::agree(state_.ranks(), function, [&](detail::SharedArguments& shared) {
-    state_->check_forces(function, shared, outputs, particles);
+    state_->check_and_prepare_forces(function, exec, shared, outputs, particles);
     detail::require(std::isfinite(bias.number_), function, "bias", bias.number_, "must be finite");
     if (bias.is_view_) detail::check_element(function, "bias", bias.view_);
     shared.add("bias", bias.number_);
@@ -252,7 +269,7 @@ void Plan<Real, Space>::apply_derivatives(const Space& exec, const Output& outpu
                                           Write write) {
   const char* function = "lamina::fourier::Plan::mode_forces";
   detail::agree(state_.ranks(), function, [&](detail::SharedArguments& shared) {
-    state_->check_forces(function, shared, outputs, particles);
+    state_->check_and_prepare_forces(function, exec, shared, outputs, particles);
     state_->check_length(function, "derivatives.extent(0)", derivatives.extent[0]);
     detail::check_array(function, "derivatives", derivatives);
   });
@@ -266,10 +283,11 @@ detail::Step Plan<Real, Space>::begin_step(const Space& exec, const Output& outp
   const char* function = "lamina::fourier::Plan::biased_step";
   Real* const energy = scalars.energy.value_or(nullptr);
   detail::agree(state_.ranks(), function, [&](detail::SharedArguments& shared) {
-    state_->check_forces(function, shared, outputs, particles, {"s", scalars.s},
-                         {"energy", energy});
+    state_->check_and_prepare_forces(function, exec, shared, outputs, particles, {"s", scalars.s},
+                                     {"energy", energy});
     detail::check_element(function, "s", scalars.s);
     if (scalars.energy) detail::check_element(function, "energy", energy);
+    state_->sums.prepare(exec, particles.positions.extent[0]);
     if (metadynamics != nullptr) detail::Internals::of(*metadynamics)->prepare_step(exec, shared);
   });
   const detail::Step step{state_->order_parameter.data(), state_->bias.data(),

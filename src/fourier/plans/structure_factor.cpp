@@ -90,11 +90,20 @@ struct StructureFactor<Real, Space>::State {
       : waves(function, std::move(list), first_box),
         types(options.partial_types),
         communicator(ranks),
-        sums(exec, waves.list(), {exec, waves.list()}),
+        sums(sums_for(exec, waves.list(), ranks.size())),
         history(waves.size(), options),
         rho("lamina::fourier::modes", exec, 2 * waves.size() * std::max(types, 1)),
         pending("lamina::fourier::structure_factor", exec, history.size()) {
     if (communicator.size() > 1) staging.reserve(rho.size());
+  }
+
+  static detail::ModeSums<Real, Space> sums_for(const Space& exec, const detail::ModeList& list,
+                                                int ranks) {
+    detail::Arena<Space> arena("lamina::fourier::structure_factor", exec);
+    detail::ModeSums<Real, Space> made(arena, list, {arena, list}, {.ranks = ranks},
+                                       std::make_shared<detail::GridMemory<Real, Space>>());
+    arena.upload();
+    return made;
   }
 
   void make_room_to_select(const Space& exec, Index count) {
@@ -184,14 +193,14 @@ void StructureFactor<Real, Space>::add(const Space& exec,
     detail::require(types == 0 || amplitudes == types, function, "amplitudes.extent(0)", amplitudes,
                     "must equal partial_types, ", types);
     if (types > 1) state_->make_room_to_select(exec, particles.positions.extent[0]);
+    state_->sums.prepare(exec, particles.positions.extent[0]);
     state_->waves.add_to(shared);
   });
   State& state = *state_;
   const Index modes = state.waves.size();
   for (int type = 0; type < std::max(state.types, 1); ++type) {
     state.sums.sum(exec, {state.rho.data() + 2 * modes * type, {}},
-                   state.types > 1 ? state.select(exec, particles, type) : particles,
-                   state.waves.coordinates());
+                   state.types > 1 ? state.select(exec, particles, type) : particles, state.waves);
   }
   if (state.communicator.size() > 1) {
     detail::sum_over_ranks(exec, state.rho, state.staging, state.communicator);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <tuple>
@@ -10,19 +11,15 @@
 namespace lamina::fourier::detail {
 namespace {
 
-int sign_of(double value) { return value < 0 ? -1 : 1; }
+std::int8_t sign_of(double value) { return value < 0 ? -1 : 1; }
 
 /// A counting sort, so that the members of a slot keep the order of the list.
-Membership sort_by_slot(std::vector<Member> members, std::size_t slots, const ModeList& modes) {
+Membership sort_by_slot(const std::vector<Member>& members, std::size_t slots) {
   Membership result{std::vector<Member>(members.size()), std::vector<Index>(slots + 1)};
   for (const Member& member : members) ++result.first[member.slot + 1];
   std::partial_sum(result.first.begin(), result.first.end(), result.first.begin());
   std::vector<Index> next = result.first;
-  for (Member& member : members) {
-    const double phase = modes.phases.empty() ? 0 : modes.phases[member.mode];
-    member.rotation = Kokkos::polar(1.0, phase);
-    result.members[next[member.slot]++] = member;
-  }
+  for (const Member& member : members) result.members[next[member.slot]++] = member;
   return result;
 }
 
@@ -60,7 +57,10 @@ class Tiling {
         lowest_[role] = std::min(lowest_[role], magnitude(triple, role));
     }
     keys_.reserve(miller.size());
-    for (const Vector& triple : miller) keys_.push_back(key(triple));
+    for (const Vector& triple : miller) {
+      const TileKey next = key(triple);
+      if (keys_.empty() || next != keys_.back()) keys_.push_back(next);
+    }
     keys_ = sorted_distinct(std::move(keys_));
   }
 
@@ -71,8 +71,7 @@ class Tiling {
     const Index row = position_in(keys_, key(triple)) * lengths_[1] + within_tile(triple, 1);
     return {mode,
             row * lengths_[2] + within_tile(triple, 2),
-            {sign_of(triple[axes_[0]]), sign_of(triple[axes_[1]]), sign_of(triple[axes_[2]])},
-            {}};
+            {sign_of(triple[axes_[0]]), sign_of(triple[axes_[1]]), sign_of(triple[axes_[2]])}};
   }
 
  private:
@@ -126,23 +125,70 @@ void add_tile(TileLayout& layout, const Tiling& tiling, const TileKey& key, Tile
   ++layout.groups.back().tiles;
 }
 
+Vector oriented(const Vector& vector) {
+  return vector < Vector{} ? Vector{-vector[0], -vector[1], -vector[2]} : vector;
+}
+
+/// Gives each member its slot, and returns the slots' waves.
+std::vector<Vector> find_slots_by_sorting(std::vector<Member>& members, const ModeList& modes) {
+  std::vector<Vector> waves;
+  waves.reserve(members.size());
+  for (const Vector& vector : modes.vectors) waves.push_back(oriented(vector));
+  waves = sorted_distinct(std::move(waves));
+  for (Member& member : members)
+    member.slot = position_in(waves, oriented(modes.vectors[member.mode]));
+  return waves;
+}
+
+/// The same through a table of all triples within reach, which is quicker if they are dense.
+std::vector<Vector> find_slots_in_table(std::vector<Member>& members, const ModeList& modes) {
+  const auto side = static_cast<Index>(2 * modes.largest_component + 1);
+  const auto entry_of = [&](const Vector& listed) {
+    const Vector n = oriented(listed);
+    return (static_cast<Index>(n[0]) * side + static_cast<Index>(n[1])) * side +
+           static_cast<Index>(n[2]);
+  };
+  // An entry holds a mode that has its wave, and then the wave's slot.
+  std::vector<Index> table(side * side * side / 2 + 1, -1);
+  for (const Member& member : members) table[entry_of(modes.vectors[member.mode])] = member.mode;
+  std::vector<Vector> waves;
+  for (Index& entry : table) {
+    if (entry < 0) continue;
+    waves.push_back(oriented(modes.vectors[entry]));
+    entry = std::ssize(waves) - 1;
+  }
+  for (Member& member : members) member.slot = table[entry_of(modes.vectors[member.mode])];
+  return waves;
+}
+
 }  // namespace
 
-WaveLayout distinct_waves(const ModeList& modes) {
+std::optional<WaveLayout> distinct_waves(const ModeList& modes) {
   const std::vector<Vector>& vectors = modes.vectors;
-  std::vector<Vector> oriented;
+  const bool increases = std::ranges::adjacent_find(vectors, std::greater_equal{}) == vectors.end();
+  if (vectors.empty() || (increases && vectors.front() >= Vector{})) return std::nullopt;
   std::vector<Member> members;
-  oriented.reserve(vectors.size());
   members.reserve(vectors.size());
   for (const Vector& vector : vectors) {
-    const int sign = vector < Vector{} ? -1 : 1;
-    oriented.push_back({sign * vector[0], sign * vector[1], sign * vector[2]});
-    members.push_back({std::ssize(members), 0, {sign, sign, sign}, {}});
+    const std::int8_t sign = vector < Vector{} ? -1 : 1;
+    members.push_back({std::ssize(members), 0, {sign, sign, sign}});
   }
-  WaveLayout layout{sorted_distinct(oriented), {}};
-  for (Member& member : members) member.slot = position_in(layout.waves, oriented[member.mode]);
-  layout.membership = sort_by_slot(std::move(members), layout.waves.size(), modes);
+  const bool is_dense =
+      modes.box_bound && std::pow(2 * modes.largest_component + 1, 3) < 16.0 * std::ssize(vectors);
+  WaveLayout layout{
+      is_dense ? find_slots_in_table(members, modes) : find_slots_by_sorting(members, modes), {}};
+  layout.membership = sort_by_slot(members, layout.waves.size());
   return layout;
+}
+
+WaveSurvey::WaveSurvey(const std::vector<Vector>& waves) : count(std::ssize(waves)) {
+  for (const Vector& wave : waves) {
+    for (int i = 0; i < 3; ++i) largest[i] = std::max(largest[i], std::abs(wave[i]));
+  }
+  constexpr double golden_ratio = 0.618033988749895;  // in step with no list's rows
+  for (Index i = 0; i < std::min<Index>(count, 96); ++i)
+    sample.push_back(waves[static_cast<Index>(std::fmod(golden_ratio * static_cast<double>(i), 1) *
+                                              static_cast<double>(count))]);
 }
 
 std::optional<TileLayout> cover_with_tiles(const ModeList& modes, TileLimits limits,
@@ -163,8 +209,7 @@ std::optional<TileLayout> cover_with_tiles(const ModeList& modes, TileLimits lim
   std::vector<Member> members;
   members.reserve(miller.size());
   for (const Vector& triple : miller) members.push_back(best.member(triple, std::ssize(members)));
-  layout.membership =
-      sort_by_slot(std::move(members), layout.tiles.size() * limits.width * limits.depth, modes);
+  layout.membership = sort_by_slot(members, layout.tiles.size() * limits.width * limits.depth);
   return layout;
 }
 

@@ -1,6 +1,7 @@
-// How a plan arranges its list of modes for the two ways of summing them. Host code only.
+// How a plan arranges its list of modes for the kernels. Host code only.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -8,12 +9,13 @@
 
 namespace lamina::fourier::detail {
 
+using Signs = Kokkos::Array<std::int8_t, 3>;
+
 /// A listed mode, and the slot whose sums give it once the signs of its components are restored.
 struct Member {
   Index mode;
   Index slot;
-  Kokkos::Array<int, 3> sign;
-  Kokkos::complex<double> rotation;  ///< exp(iφ)
+  Signs sign;
 };
 
 /// The listed modes sorted by slot: slot s serves members[first[s]] to members[first[s + 1] - 1].
@@ -22,13 +24,24 @@ struct Membership {
   std::vector<Index> first;
 };
 
-/// The distinct vectors up to sign, one a slot. Repeats and opposite pairs cost nothing extra.
+/// The distinct vectors up to sign, in order, one a slot. Repeats and opposite pairs cost nothing
+/// extra.
 struct WaveLayout {
   std::vector<Vector> waves;
   Membership membership;
 };
 
-WaveLayout distinct_waves(const ModeList& modes);
+/// Nothing if the list is such already, as those of half_space and half_grid are.
+std::optional<WaveLayout> distinct_waves(const ModeList& modes);
+
+/// Some of the distinct waves, and their extent.
+struct WaveSurvey {
+  explicit WaveSurvey(const std::vector<Vector>& waves);
+
+  Index count;
+  Vector largest{};  ///< of each component
+  std::vector<Vector> sample;
+};
 
 struct TileLimits {
   int width;    ///< consecutive indices that a tile covers along its second axis

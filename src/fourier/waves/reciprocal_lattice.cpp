@@ -7,7 +7,7 @@
 namespace lamina::fourier {
 namespace {
 
-/// A plan for so many holds about 5 GB.
+/// A plan for so many holds several GB.
 constexpr double most_modes = 1 << 24;
 
 /// The triples within ±bounds that come after 0 in lexicographic order and that `keep` accepts.
@@ -41,22 +41,26 @@ std::vector<Miller> half_of(const char* function, const char* argument, double v
 
 }  // namespace
 
-std::vector<Miller> half_space(const Box& box, double q_max) {
+std::vector<Miller> half_space(const Box& box, double q_max, double q_min) {
   const char* function = "lamina::fourier::half_space";
   detail::require(std::isfinite(q_max) && q_max >= 0, function, "q_max", q_max,
                   "must be finite and not negative");
+  detail::require(q_min >= 0 && q_min <= q_max, function, "q_min", q_min,
+                  "must be from 0 to q_max");
   // Vectors of equal length are all kept, however their lengths round.
   const double reach = q_max * (1 + 1e-12);
+  const double least = q_min * (1 - 1e-12);
   const Matrix& cell = box.cell();
   Vector bounds{};
   for (int i = 0; i < 3; ++i) {
     bounds[i] = std::floor(reach * std::hypot(cell[0][i], cell[1][i], cell[2][i]) / two_pi<double>);
   }
-  const double half_ball =
-      box.volume() * std::pow(q_max, 3) / (3 * two_pi<double> * two_pi<double>);
-  return half_of(function, "q_max", q_max, bounds, half_ball, [&](const Vector& miller) {
+  const double half_shell = box.volume() * (std::pow(q_max, 3) - std::pow(q_min, 3)) /
+                            (3 * two_pi<double> * two_pi<double>);
+  return half_of(function, "q_max", q_max, bounds, half_shell, [&](const Vector& miller) {
     const Vector q = box.wave_vector(miller);
-    return q[0] * q[0] + q[1] * q[1] + q[2] * q[2] <= reach * reach;
+    const double square = q[0] * q[0] + q[1] * q[1] + q[2] * q[2];
+    return least * least <= square && square <= reach * reach;
   });
 }
 
