@@ -51,10 +51,10 @@ struct Tuning {
 /// They were fitted on an H100, and on two cores with AVX-512. Only their ratios matter.
 struct PairCosts {
   double of(Index particles, double items) const {
-    return call + items * (item + pair * static_cast<double>(particles));
+    return call + items * item + (items * pair + particle) * static_cast<double>(particles);
   }
 
-  double call, item, pair;
+  double call, item, pair, particle;
 };
 
 template <class Real, class Space>
@@ -66,11 +66,13 @@ struct Costs {
   }
 
   static constexpr PairCosts direct_modes =
-      pick({2e3, 10, 0.08}, {2e3, 10, 0.25}, {8e3, 0.5, 0.0005}, {8e3, 1, 0.0017});
-  static constexpr PairCosts separable_modes =
-      pick({6e3, 200, 0.13}, {6e3, 200, 0.4}, {30e3, 4, 0.0023}, {30e3, 4, 0.0048});
+      pick({700, 35, 0.108, 0.6}, {3500, 230, 0.30, 0.9}, {8e3, 0.5, 0.0005, 0.004},
+           {8e3, 1, 0.0017, 0.008});
+  static constexpr PairCosts separable_modes = pick({12e3, 200, 0.19, 0.1}, {13e3, 300, 0.38, 1.1},
+                                                    {30e3, 4, 0.0023, 0}, {30e3, 4, 0.0048, 0});
   static constexpr PairCosts direct_forces =
-      pick({2e3, 20, 0.06}, {2e3, 20, 0.2}, {10e3, 0.5, 0.00042}, {10e3, 1, 0.0015});
+      pick({2200, 105, 0.073, 1.1}, {4700, 180, 0.21, 2.1}, {10e3, 0.5, 0.00042, 0.004},
+           {10e3, 1, 0.0015, 0.008});
 };
 
 /// Teams that fill a GPU with `resident` on each multiprocessor, of about 2048 threads. On a CPU it

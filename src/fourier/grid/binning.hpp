@@ -278,8 +278,9 @@ struct ShareOutRoom : Binning<Real, Space> {
     found.unit =
         Kokkos::clamp(unit_over_rms * Kokkos::sqrt(squares / count), largest * 0x1p-16, largest);
     found.unit = found.is_finite ? Kokkos::max(found.unit, 0x1p-1000) : 1;
-    found.top_level =
-        found.is_finite && largest > found.unit ? 1 + Kokkos::ilogb(largest / found.unit) : 0;
+    found.top_level = found.is_finite && largest > found.unit
+                          ? 1 + static_cast<int>(Kokkos::logb(largest / found.unit))
+                          : 0;
     found.is_crowded =
         sizeof(Real) == 8 &&
         Kokkos::min(count, most_in_bin * bins_around_node) * (largest / found.unit) * 0x1p-62 >

@@ -71,8 +71,9 @@ constexpr GridCosts grid_costs(bool of_forces) {
   constexpr bool is_float = sizeof(Real) == 4;
   if (!Backend<Space>::is_device) {
     if (of_forces)
-      return is_float ? GridCosts{20e3, 0.6, 8, 0.02, 0.05} : GridCosts{20e3, 1.2, 15, 0.03, 0.1};
-    return is_float ? GridCosts{20e3, 1, 6, 0.02, 0.1} : GridCosts{20e3, 1.6, 12, 0.03, 0.15};
+      return is_float ? GridCosts{30e3, 2, 11, 0.03, 0.03} : GridCosts{120e3, 4.7, 45, 0.029, 0.08};
+    return is_float ? GridCosts{39e3, 2.4, 10.7, 0.017, 0.06}
+                    : GridCosts{150e3, 3.8, 25, 0.032, 0.13};
   }
   if (of_forces)
     return is_float ? GridCosts{50e3, 0.016, 0.055, 0.0003, 0.002}

@@ -200,7 +200,8 @@ double Window::response(double frequency) const {
 
 double Window::band_for(int width, double error, bool has_slopes) {
   // In the fits, each further node divides the error by 2.3 / band - 0.55.
-  const double factor = std::pow((has_slopes ? 18 : 1.6) / error, 1.0 / width);
+  const double factor =
+      has_slopes ? std::pow(2.2 / error, 1.0 / (width - 1)) : std::pow(1.6 / error, 1.0 / width);
   return 2.3 / (factor + 0.55);
 }
 
