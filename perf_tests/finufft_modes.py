@@ -20,7 +20,7 @@ Modes = Callable[[], Any]
 
 
 def milliseconds(call: Modes) -> float:
-    times = []
+    times: list[float] = []
     while len(times) < 5 or sum(times) < 0.5:
         start = time.perf_counter()
         call()
@@ -28,7 +28,7 @@ def milliseconds(call: Modes) -> float:
     return 1e3 * float(np.median(times))
 
 
-def by_finufft(positions: Any, weights: Any, index: int, **options: float) -> Modes:  # noqa: ANN401
+def by_finufft(positions: Any, weights: Any, index: int, **options: Any) -> Modes:  # noqa: ANN401
     strengths = weights + 0j
     plan = finufft.Plan(1, (2 * index + 1,) * 3, dtype=strengths.dtype, nthreads=THREADS, **options)
     columns = np.ascontiguousarray(positions.T)

@@ -47,6 +47,9 @@ struct Tuning {
   static constexpr int table_factors = pick(31, 49, 49);  // odd: no bank conflicts
 };
 
+/// Up to here the direct sums serve any list, as they are the most exact and need no set-up.
+inline constexpr Index few_particles = 100;
+
 /// The nanoseconds of a method that sums each particle with each of its items: waves, or tiles.
 /// They were fitted on an H100, and on two cores with AVX-512. Only their ratios matter.
 struct PairCosts {

@@ -166,6 +166,16 @@ TYPED_TEST(FourierGrid, OneWaveAloneKeepsThePromise) {
   }
 }
 
+TYPED_TEST(FourierGrid, ALongWaveAmongVeryShortOnesKeepsThePromise) {
+  System system = system_with(200, brick({0, 0, 0}, {0, 0, 2000}));
+  system.positions = triples(random_floats(600, 4, 7));
+  for (const int index : {1, 7, 30, 60}) {
+    std::vector<double> derivatives(2 * system.vectors.size());
+    derivatives[2 * index] = 1;
+    expect_promised_forces<TypeParam>(system, derivatives);
+  }
+}
+
 TYPED_TEST(FourierGrid, ABiasedStepHasItsVirials) {
   System system = system_with(701, brick({-2, -2, -2}, {2, 3, 2}));
   system.normalization = 'V';

@@ -82,31 +82,26 @@ def _as_numpy(array: ArrayLike) -> NumPyArray:
     return readable
 
 
-def _torch_memory(tensor: Array) -> tuple[Any, ...]:
-    is_copy = tensor.is_conj() or tensor.is_neg()
+def _torch_memory(tensor: Array, needs_stream: bool) -> tuple[Any, ...]:
+    dtype = _numpy_dtype(tensor.dtype)
+    kind, size = dtype.kind, dtype.itemsize
+    is_copy = tensor.is_neg() or (kind == "c" and tensor.is_conj())
     if is_copy:
         tensor = tensor.resolve_conj().resolve_neg()
-    dtype = _numpy_dtype(tensor.dtype)
-    size = dtype.itemsize
     strides = None if tensor.is_contiguous() else [step * size for step in tensor.stride()]
     # torch.cuda.current_stream() takes longer than a kernel's launch.
-    stream = sys.modules["torch"]._C._cuda_getCurrentRawStream(tensor.get_device())
-    return tensor.data_ptr(), dtype.kind, size, tensor.shape, strides, is_copy, stream, tensor
-
-
-def _cupy_memory(array: Array) -> tuple[Any, ...]:
-    dtype = array.dtype
-    stream = sys.modules["cupy"].cuda.get_current_stream().ptr
-    return (
-        array.data.ptr,
-        dtype.kind,
-        dtype.itemsize,
-        array.shape,
-        array.strides,
-        False,
-        stream,
-        array,
+    stream = (
+        sys.modules["torch"]._C._cuda_getCurrentRawStream(tensor.get_device())
+        if needs_stream
+        else 0
     )
+    return tensor.data_ptr(), kind, size, tensor.shape, strides, is_copy, stream, tensor
+
+
+def _cupy_memory(array: Array, needs_stream: bool) -> tuple[Any, ...]:
+    kind, size = array.dtype.kind, array.itemsize
+    stream = sys.modules["cupy"].cuda.get_current_stream().ptr if needs_stream else 0
+    return array.data.ptr, kind, size, array.shape, array.strides, False, stream, array
 
 
 def _interface_memory(array: Array) -> tuple[Any, ...]:
@@ -118,17 +113,18 @@ def _interface_memory(array: Array) -> tuple[Any, ...]:
     return address, dtype.kind, dtype.itemsize, shape, strides, is_read_only, stream, array
 
 
-def locate(array: ArrayLike, our_stream: int) -> object:
+def locate(array: ArrayLike, our_stream: int, needs_stream: bool) -> object:
     """Return a NumPy array, a DLPack capsule, or a tuple that describes memory on the GPU.
 
     The tuple holds the address, NumPy's kind, the bytes of an element, the shape, the strides in
-    bytes, whether it is read-only, its stream if that is known, and what keeps it alive.
+    bytes, whether it is read-only, its stream if that is known, and what keeps it alive. A library's
+    current stream is needed only for its first array.
     """
     library = _library_of(array.__class__)
     if our_stream and library == "cupy":
-        return _cupy_memory(array)
+        return _cupy_memory(array, needs_stream)
     if our_stream and library == "torch" and array.is_cuda:
-        return _torch_memory(array)
+        return _torch_memory(array, needs_stream)
     if not _is_on_gpu(array):
         return _as_numpy(array)
     if not our_stream:

@@ -138,8 +138,9 @@ Array Call::describe(nb::handle object, bool& is_read_only) {
     if (const auto array = describe_buffer(object, is_read_only)) return *array;
   }
   LAMINA_IMPORT("lamina._arrays", locate);
-  const nb::object found =
-      kept_.emplace_back(locate(object, reinterpret_cast<std::uintptr_t>(stream_of(Exec()))));
+  static const auto our_stream = reinterpret_cast<std::uintptr_t>(stream_of(Exec()));
+  const nb::object found = kept_.emplace_back(
+      locate(object, our_stream, !like_.is_valid() || !like_.type().is(object.type())));
   if (const auto array = describe_buffer(found, is_read_only)) return *array;
 
   if (!like_.is_valid()) like_ = nb::borrow(object);

@@ -2,12 +2,24 @@
 
 #include <chrono>
 #include <mutex>
+#include <thread>
 
 #include "common/runtime.hpp"
 
 namespace lamina::bindings::python {
 
 namespace {
+
+// Python ends a daemon thread wherever it next takes the GIL, which would abort the program inside
+// a call. So at exit such threads are sent out of their calls first. The GIL guards both of these.
+int open_calls = 0;
+std::thread::id exiting_thread;
+
+void leave_if_python_exits() {
+  if (exiting_thread == std::thread::id() || exiting_thread == std::this_thread::get_id()) return;
+  PyErr_SetNone(PyExc_SystemExit);
+  throw nb::python_error();
+}
 
 /// Looks for Ctrl-C some twenty times a second. It waits first, or a GPU's queue would hold minutes
 /// of work.
@@ -24,6 +36,7 @@ class SignalWatch {
     steps_ = 0;
     const nb::gil_scoped_acquire gil;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    leave_if_python_exits();
   }
 
  private:
@@ -50,13 +63,24 @@ Shared& shared() {
 
 }  // namespace
 
+void end_calls_of_other_threads() {
+  exiting_thread = std::this_thread::get_id();
+  while (open_calls > 0) {
+    const nb::gil_scoped_release released;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
 Call::Call(const char* function, const Communicator& ranks) : function_(function), ranks_(ranks) {
+  leave_if_python_exits();
   // Not at import, which leaves the program free to choose its GPU and its threads, or to fork.
   if (!Kokkos::is_initialized()) start_kokkos();
   kept_.reserve(12);
+  ++open_calls;
 }
 
 Call::~Call() {
+  --open_calls;
   if (has_run_ || ranks_.size() == 1) return;
   try {
     ranks_.agree(

@@ -113,6 +113,19 @@ class Call {
   std::vector<nb::ndarray<nb::ro>> tensors_;
 };
 
+/// For Python's atexit.
+void end_calls_of_other_threads();
+
+/// Makes an object print as Class(name=value, ...).
+inline auto repr_of(std::vector<const char*> names) {
+  return [names = std::move(names)](nb::handle self) {
+    nb::list parts;
+    for (const char* name : names) parts.append(nb::str("{}={!r}").format(name, self.attr(name)));
+    return nb::str("{}({})").format(self.type().attr("__name__"),
+                                    nb::str(", ").attr("join")(parts));
+  };
+}
+
 /// An object in either precision, with its ranks.
 template <template <class...> class Class>
 struct Distributed : InEitherPrecision<Class> {

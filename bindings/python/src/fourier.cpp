@@ -201,7 +201,8 @@ void bind_fourier(nb::module_ scope) {
 
 Give K triples as `miller`, which follow the box, or as fixed `wave_vectors`. `normalization`
 is "per_particle", "per_volume" or "none". Calls take N x 3 positions, whose amplitudes are
-their `weights`, or the `amplitudes` of their `types`, or else 1.)")
+their `weights`, or the `amplitudes` of their `types`, or else 1. Types count from 0, and one with
+no amplitude gives NaN.)")
       .def("__init__", create_plan, "box"_a, nb::kw_only(), "miller"_a = nb::none(),
            "wave_vectors"_a = nb::none(), "phases"_a = nb::none(),
            "normalization"_a = "per_particle", "dtype"_a = "float64", "comm"_a = nb::none())
@@ -231,16 +232,18 @@ their `weights`, or the `amplitudes` of their `types`, or else 1.)")
             change_box(self, [&](auto& plan) { plan.set_box(box); });
           },
           "box"_a, "Take any box, in whose cell the Miller indices count from now on.")
-      .def("box_state",
-           [](const Plan& self) {
-             return self.get([](const auto& plan) { return plan.box_state(); });
-           })
+      .def(
+          "box_state",
+          [](const Plan& self) {
+            return self.get([](const auto& plan) { return plan.box_state(); });
+          },
+          "The box and its flips so far, for a restart.")
       .def(
           "restore_box",
           [](const Plan& self, const fourier::BoxState& state) {
             change_box(self, [&](auto& plan) { plan.restore_box(state); });
           },
-          "state"_a)
+          "state"_a, "Go on from what box_state gave.")
       .def_prop_ro(
           "box",
           [](const Plan& self) { return self.get([](const auto& plan) { return plan.box(); }); })

@@ -49,7 +49,7 @@ void bind_actions(nb::module_& scope) {
           "paths"_a)
       .def(
           "paths", [](const PathTable& self, int mu) { return lines_as<Line>(self.paths(mu)); },
-          "mu"_a);
+          "mu"_a, "Those of one direction.");
   nb::class_<Action>(scope, "Action",
                      "A list of closed loops (steps, coefficient). Steps 0 to 3 go along x, y, z "
                      "and t, and 7 to 4 back.")
@@ -60,7 +60,7 @@ void bind_actions(nb::module_& scope) {
           },
           "loops"_a)
       .def_prop_ro("loops", [](const Action& self) { return lines_as<Line>(self.loops()); })
-      .def("path_table", &Action::path_table);
+      .def("path_table", &Action::path_table, "The paths of its force.");
   scope.def(
       "all_orientations",
       [](const gauge::Steps& steps, double coefficient) {
@@ -69,7 +69,7 @@ void bind_actions(nb::module_& scope) {
       "steps"_a, "coefficient"_a = 1.0,
       "The distinct loops that rotations and reflections make of one.");
   scope.def("improved_action", gauge::improved_action, "plaquette"_a, "rectangle"_a,
-            "twisted"_a = 0.0);
+            "twisted"_a = 0.0, "The action with these coefficients of the three kinds of loop.");
   for (const auto& [name, action] : {std::pair{"wilson", &gauge::wilson},
                                      {"tree_symanzik", gauge::tree_symanzik},
                                      {"iwasaki", gauge::iwasaki},
@@ -82,12 +82,14 @@ void bind_actions(nb::module_& scope) {
 }
 
 void bind_observables(nb::module_& scope) {
-  nb::class_<gauge::Plaquettes>(scope, "Plaquettes")
+  nb::class_<gauge::Plaquettes>(scope, "Plaquettes", "Means of Re Tr W / 3.")
       .def_ro("spatial", &gauge::Plaquettes::spatial)
-      .def_ro("temporal", &gauge::Plaquettes::temporal);
-  nb::class_<gauge::Clover>(scope, "Clover")
+      .def_ro("temporal", &gauge::Plaquettes::temporal)
+      .def("__repr__", repr_of({"spatial", "temporal"}));
+  nb::class_<gauge::Clover>(scope, "Clover", "What the clover leaves measure.")
       .def_ro("energy_density", &gauge::Clover::energy_density)
-      .def_ro("topological_charge", &gauge::Clover::topological_charge);
+      .def_ro("topological_charge", &gauge::Clover::topological_charge)
+      .def("__repr__", repr_of({"energy_density", "topological_charge"}));
   scope.def(
       "plaquette",
       [](const Links& links) {
@@ -183,10 +185,11 @@ void bind_force(nb::module_& scope) {
 
 void bind_hmc(nb::module_& scope) {
   using gauge::Trajectory;
-  nb::class_<Trajectory>(scope, "Trajectory")
+  nb::class_<Trajectory>(scope, "Trajectory", "The outcome of one trajectory.")
       .def_ro("accepted", &Trajectory::accepted)
       .def_ro("delta_h", &Trajectory::delta_h)
-      .def_ro("action", &Trajectory::action);
+      .def_ro("action", &Trajectory::action)
+      .def("__repr__", repr_of({"accepted", "delta_h", "action"}));
   nb::class_<Hmc>(scope, "Hmc", R"(Hybrid Monte Carlo. `integrator` is "omelyan" or "leapfrog".)")
       .def(
           "__init__",

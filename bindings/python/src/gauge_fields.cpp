@@ -159,11 +159,13 @@ Arrays of links are complex, (sites, 4, 3, 3), or have two rows, or a last axis 
            plain, "reunitarize"_a = false,
            "Read all sites, with x fastest. Or read a run from `first_site` on, and call "
            "finish_import after the last.")
-      .def("finish_import",
-           [](const Links& self) {
-             on_own(self,
-                    [](auto& own, const Exec& exec, auto /*zero*/) { own.finish_import(exec); });
-           })
+      .def(
+          "finish_import",
+          [](const Links& self) {
+            on_own(self,
+                   [](auto& own, const Exec& exec, auto /*zero*/) { own.finish_import(exec); });
+          },
+          "After the last run of import_sites.")
       .def("export_sites", export_sites, "first_site"_a = 0, nb::kw_only(), plain,
            "out"_a = nb::none(),
            "The links with x fastest: reshape(t, z, y, x, 4, 3, 3) gives the block.")
@@ -186,21 +188,26 @@ Arrays of links are complex, (sites, 4, 3, 3), or have two rows, or a last axis 
                 "lamina.gauge.Links.export_milc", self, out, order,
                 [&](auto& own, const auto&... to) { own.export_milc(to..., convention); });
           },
-          nb::kw_only(), even_first, plain, "out"_a = nb::none())
-      .def("copy_from", copy_from<Links>, "other"_a)
-      .def("reunitarize",
-           [](const Links& self) {
-             on_own(self,
-                    [](auto& own, const Exec& exec, auto /*zero*/) { own.reunitarize(exec); });
-           })
-      .def("distance_from_su3",
-           [](const Links& self) {
-             double distance = 0;
-             on_own(self, [&](auto& own, const Exec& exec, auto /*zero*/) {
-               distance = own.distance_from_su3(exec);
-             });
-             return distance;
-           })
+          nb::kw_only(), even_first, plain, "out"_a = nb::none(),
+          "The links with even sites first, or in the given order.")
+      .def("copy_from", copy_from<Links>, "other"_a,
+           "Take the links of another field on the same lattice.")
+      .def(
+          "reunitarize",
+          [](const Links& self) {
+            on_own(self, [](auto& own, const Exec& exec, auto /*zero*/) { own.reunitarize(exec); });
+          },
+          "Project every link on SU(3).")
+      .def(
+          "distance_from_su3",
+          [](const Links& self) {
+            double distance = 0;
+            on_own(self, [&](auto& own, const Exec& exec, auto /*zero*/) {
+              distance = own.distance_from_su3(exec);
+            });
+            return distance;
+          },
+          "The largest over all links.")
       .def_prop_rw(
           "anisotropy",
           [](const Links& self) {
@@ -240,15 +247,18 @@ Arrays of links are complex, (sites, 4, 3, 3), or have two rows, or a last axis 
             import_array<3>("lamina.gauge.Momenta.import_milc", self, array, order,
                             [](auto& own, const auto&... from) { own.import_milc(from...); });
           },
-          "array"_a, nb::kw_only(), even_first)
+          "array"_a, nb::kw_only(), even_first,
+          "Read an array with even sites first, or in the given order.")
       .def(
           "export_milc",
           [](const Momenta& self, const SiteOrder* order, const AnyArray& out) {
             return export_array<3>("lamina.gauge.Momenta.export_milc", self, out, order,
                                    [](auto& own, const auto&... to) { own.export_milc(to...); });
           },
-          nb::kw_only(), even_first, "out"_a = nb::none())
-      .def("copy_from", copy_from<Momenta>, "other"_a)
+          nb::kw_only(), even_first, "out"_a = nb::none(),
+          "The momenta with even sites first, or in the given order.")
+      .def("copy_from", copy_from<Momenta>, "other"_a,
+           "Take the momenta of another field on the same lattice.")
       .def("set_zero",
            [](const Momenta& self) {
              on_own(self, [](auto& own, const Exec& exec, auto /*zero*/) { own.set_zero(exec); });

@@ -84,7 +84,9 @@ void bind_gauge_files(nb::module_ scope) {
       .def_ro("checksum", &FileInfo::checksum)
       .def_ro("plaquette", &FileInfo::plaquette)
       .def_ro("link_trace", &FileInfo::link_trace)
-      .def_prop_ro("metadata", metadata_of);
+      .def_prop_ro("metadata", metadata_of)
+      .def("__repr__",
+           repr_of({"format", "extents", "precision", "rows", "byte_order", "plaquette"}));
 
   scope.def("read", read_file, "path"_a, nb::kw_only(), "dtype"_a = "float64",
             "storage"_a = "reals18", "reunitarize"_a = false, "extents"_a = nb::none(),

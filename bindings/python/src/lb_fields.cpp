@@ -72,7 +72,8 @@ void bind_lb_fields(nb::module_ scope) {
         return to_numpy(w.data(), Type::float64, {lb::directions});
       },
       "The 19 populations of a fluid at rest with density 1.");
-  scope.def("omega_of_viscosity", lb::omega_of_viscosity, "viscosity"_a);
+  scope.def("omega_of_viscosity", lb::omega_of_viscosity, "viscosity"_a,
+            "The relaxation rate, for collide.");
 
   nb::class_<GhostExchange>(scope, "GhostExchange",
                             "For filling the ghosts of fields that are split over ranks. `grid` "

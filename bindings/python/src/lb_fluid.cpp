@@ -23,8 +23,12 @@ lb::Shear shear_of(const AnyShear& given) {
   if (!given) return {};
   if (const auto* own = std::get_if<Shear>(&*given)) return own->motion;
   return [function = std::get<MotionFunction>(*given)](double time) {
-    const auto [displacement, velocity] = function(time);
-    return lb::Motion{displacement, velocity};
+    try {
+      const auto [displacement, velocity] = function(time);
+      return lb::Motion{displacement, velocity};
+    } catch (const nb::cast_error&) {
+      throw WrongType("lamina.lb.Fluid: shear must return (displacement, velocity)");
+    }
   };
 }
 
@@ -148,7 +152,8 @@ void bind_shear_and_state(nb::module_& scope) {
             return std::pair(self.motion(time).displacement, self.motion(time).velocity);
           },
           "time"_a);
-  scope.def("no_shear", [] { return Shear{lb::linear(0)}; });
+  scope.def(
+      "no_shear", [] { return Shear{lb::linear(0)}; }, "The images stand still.");
   scope.def(
       "linear", [](double velocity) { return Shear{lb::linear(velocity)}; }, "velocity"_a,
       "displacement = velocity * time");
@@ -171,6 +176,7 @@ void bind_shear_and_state(nb::module_& scope) {
       .def_rw("seed", &State::seed)
       .def_rw("shear_start", &State::shear_start)
       .def_rw("density", &State::density)
+      .def("__repr__", repr_of({"step", "offset", "seed", "shear_start", "density"}))
       .def("__getstate__",
            [](const State& s) { return Saved(s.step, s.offset, s.seed, s.shear_start, s.density); })
       .def("__setstate__", [](State* s, const Saved& saved) {
@@ -218,10 +224,12 @@ populations of a float32 fluid in 16 bits. `grid` has the ranks along each axis.
                   [](auto& own, const auto&... from) { own.set_force_field(from...); });
           },
           "force"_a, "Copy a force density for each node, which acts besides the uniform one.")
-      .def("clear_force_field",
-           [](const Fluid& self) {
-             on_own(self, [](auto& own, const Exec& /*exec*/) { own.clear_force_field(); });
-           })
+      .def(
+          "clear_force_field",
+          [](const Fluid& self) {
+            on_own(self, [](auto& own, const Exec& /*exec*/) { own.clear_force_field(); });
+          },
+          "Leave only the uniform force.")
       .def("initialize", initialize, "density"_a, "velocity"_a,
            "Set the equilibrium of these fields, or of one number and one vector.")
       .def(
@@ -265,7 +273,7 @@ populations of a float32 fluid in 16 bits. `grid` has the ranks along each axis.
             write("lamina.lb.Fluid.set_populations", self, "pdfs", pdfs,
                   [](auto& own, const auto&... from) { own.set_populations(from...); });
           },
-          "pdfs"_a)
+          "pdfs"_a, "Replace the full populations, (x, y, z, 19).")
       .def("totals", totals,
            "Over the whole grid. Raises FloatingPointError if the fluid has blown up.")
       .def("plane_averages", plane_averages, "axis"_a = "y",

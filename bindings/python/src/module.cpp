@@ -55,6 +55,7 @@ NB_MODULE(_core, scope) {
   // Objects may outlive the interpreter.
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate);
+  nb::module_::import_("atexit").attr("register")(nb::cpp_function(end_calls_of_other_threads));
   scope.attr("version") = LAMINA_VERSION_STRING;
   scope.attr("backend") = bindings::Exec::name();
   scope.attr("mpi_vendor") = LAMINA_MPI_VENDOR;

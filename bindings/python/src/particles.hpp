@@ -13,6 +13,8 @@ struct ParticleObjects {
   const ArrayLike &positions, &weights, &types, &amplitudes;
 
   ParticleArrays arrays(Call& call, Type real) const {
+    if (!types.is_none() && amplitudes.is_none())
+      throw nb::type_error("lamina.fourier: with types, give the amplitudes of the types too");
     ParticleArrays found{call.input("positions", positions, real), call.input(types),
                          call.input("amplitudes", amplitudes, real),
                          call.input("weights", weights, real)};

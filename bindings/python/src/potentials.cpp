@@ -36,7 +36,7 @@ void bind_box(nb::module_& scope) {
           [](const Box& box, const fourier::Vector& miller) {
             return to_numpy(box.wave_vector(miller).data(), Type::float64, {3});
           },
-          "miller"_a)
+          "miller"_a, "The Cartesian q of three Miller indices.")
       .def("__eq__",
            [](const Box& box, nb::handle other) {
              return nb::isinstance<Box>(other) && box == nb::cast<Box>(other);
@@ -91,7 +91,13 @@ void bind_potentials(nb::module_ scope) {
       .def(nb::init<double, double>(), "stiffness"_a, "center"_a = 0.0)
       .def_rw("stiffness", &Umbrella::stiffness)
       .def_rw("center", &Umbrella::center)
-      .def("energy", &Umbrella::energy, "s"_a);
+      .def("energy", &Umbrella::energy, "s"_a, "U at s.")
+      .def("__repr__", repr_of({"stiffness", "center"}))
+      .def("__getstate__",
+           [](const Umbrella& self) { return std::tuple(self.stiffness, self.center); })
+      .def("__setstate__", [](Umbrella* self, const std::tuple<double, double>& state) {
+        new (self) Umbrella{std::get<0>(state), std::get<1>(state)};
+      });
 
   nb::class_<Metadynamics>(
       scope, "Metadynamics",

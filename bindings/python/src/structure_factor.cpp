@@ -105,11 +105,14 @@ void bind_structure_factor(nb::module_ scope) {
       .def("__init__", create_structure_factor, "box"_a, nb::kw_only(), "miller"_a = nb::none(),
            "wave_vectors"_a = nb::none(), "shell_edges"_a = std::vector<double>{},
            "partial_types"_a = 0, "dtype"_a = "float64", "comm"_a = nb::none())
-      .def("add_frame", add_frame, "positions"_a, nb::kw_only(), LAMINA_PARTICLE_KEYWORDS)
-      .def("total",
-           [](const StructureFactor& self) {
-             return spectrum(self, [](auto& own, const Exec& exec) { return own.total(exec); });
-           })
+      .def("add_frame", add_frame, "positions"_a, nb::kw_only(), LAMINA_PARTICLE_KEYWORDS,
+           "Add one configuration to the average. Particles are given as to a Plan.")
+      .def(
+          "total",
+          [](const StructureFactor& self) {
+            return spectrum(self, [](auto& own, const Exec& exec) { return own.total(exec); });
+          },
+          "The mean over the frames so far.")
       .def(
           "partial",
           [](const StructureFactor& self, int a, int b) {

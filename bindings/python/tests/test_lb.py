@@ -55,6 +55,8 @@ def test_a_protocols_exception_comes_through():
     fluid = lb.Fluid(SIZE, viscosity=0.1, shear=protocol)
     with pytest.raises(ZeroDivisionError):
         fluid.step(10)
+    with pytest.raises(TypeError, match="displacement, velocity"):
+        lb.Fluid(SIZE, viscosity=0.1, shear=lambda time: 0.01 * time).step()
 
 
 @pytest.mark.parametrize(("dtype", "storage"), [("float64", "full"), ("float32", "half")])

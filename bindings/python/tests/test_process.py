@@ -32,6 +32,21 @@ fluid.step(3)
     assert (*process.communicate(timeout=200), process.returncode) == ("", "", 0)
 
 
+@pytest.mark.parametrize("steps", [10, 10**12])
+def test_it_exits_cleanly_with_a_thread_in_a_call(steps):
+    process = python(f"""
+import threading, lamina
+fluid, running = lamina.lb.Fluid((16, 16, 16), viscosity=0.1), threading.Event()
+def loop():
+    while True:
+        running.set()
+        fluid.step({steps})
+threading.Thread(target=loop, daemon=True).start()
+running.wait()
+""")
+    assert (*process.communicate(timeout=200), process.returncode) == ("", "", 0)
+
+
 def test_importing_loads_no_mpi():
     process = python("import lamina; lamina.sum([1]); print(open('/proc/self/maps').read())")
     libraries = process.communicate(timeout=200)[0]

@@ -131,6 +131,29 @@ def test_weights_types_and_frames_are_chosen(frames):
     assert_allclose(table()["S"], expected(second), atol=1e-4)
 
 
+def test_dumps_with_times_named_types_and_a_changing_count(frames):
+    fewer = [(box, positions[i:], types[i:]) for i, (box, positions, types) in enumerate(frames)]
+    text = dump_text([*fewer, (BOXES[0], [], [])]).replace(b"id type", b"id element")
+    text = text.replace(b"ITEM: TIMESTEP", b"ITEM: TIME\n0.5\nITEM: TIMESTEP")
+    save("dump.melt", b"ITEM: UNITS\nlj\n" + text)
+    assert sq("dump.melt", "--weights", "1=2", "--weights", "2=-1") == 0
+    assert_allclose(table()["S"], expected(fewer, (2, -1), (2, -1)), atol=1e-4)
+
+
+def test_a_cut_off_compressed_dump(frames, capsys):
+    save("dump.gz", gzip.compress(dump_text(frames))[:-200])
+    assert sq("dump.gz") == 0
+    assert "last frame is cut off" in capsys.readouterr().err
+    assert_allclose(table()["S"], expected(frames[:2]), atol=1e-4)
+
+
+def test_a_pdb_file_with_one_box_for_all_models(frames):
+    same_box = [(BOXES[0], *rest) for _, *rest in frames]
+    write_with_mdanalysis("melt.pdb", same_box)
+    assert sq("melt.pdb") == 0
+    assert_allclose(table()["S"], expected(same_box), atol=0.01)
+
+
 def test_two_dimensions(frames):
     flat = [((7, 8, 1, 0.25, 0, 0), positions * [1, 1, 0], types) for _, positions, types in frames]
     write_gsd("flat.gsd", [((7, 8, 0, 0.25, 0, 0), *rest) for _, *rest in flat])
@@ -167,7 +190,7 @@ def test_bad_input_is_named_and_nothing_is_overwritten(frames, capsys):
         (["bad_type.gsd"], "type id 2 is unknown"),
         (["melt.gsd", "--types", "C"], "type C is unknown: the file has 1, 2"),
         (["melt.gsd", "--start", "3"], "3 whole frames"),
-        (["melt.gsd", "--q-max", "0.1"], "below the box's shortest"),
+        (["melt.gsd", "--q-max", "0.1"], "wave vector below --q-max 0.1"),
         (["cut.gsd"], "cut off"),
         (["empty.gsd"], "is empty"),
         (["notes.txt"], "cannot read notes.txt"),

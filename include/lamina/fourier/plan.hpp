@@ -55,10 +55,10 @@ struct ApplyPotential {
 
 }  // namespace detail
 
-/// A list of modes, ready for the time loop. On one rank a call neither allocates nor waits, unless
-/// it takes a dense list through a grid and has more particles than any such call before. With a
-/// communicator every call that takes `exec` is collective. The calls share the plan's scratch, so
-/// two that may run at once need two plans.
+/// A list of modes, ready for the time loop. On one rank no call waits or allocates, but that a
+/// long list makes its grid and tables in the first call that needs them, and grows them with N.
+/// With a communicator every call that takes `exec` is collective. The calls share the plan's
+/// scratch, so two that may run at once need two plans.
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class Plan {
   static_assert(detail::check_plan_types<Real, Space>());

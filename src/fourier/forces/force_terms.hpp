@@ -8,24 +8,22 @@
 
 namespace lamina::fourier::detail {
 
+/// `sum` is that of Members::merged.
 template <class Real>
-struct ForceWave {
-  Wave<Real> phase;
-  Wave<Real> push;  ///< the wave times its magnitude, and the magnitude
-};
+KOKKOS_FORCEINLINE_FUNCTION ForceWave<Real> force_wave(const Wave<Real>& wave,
+                                                       const Kokkos::complex<double>& sum) {
+  const double magnitude = Kokkos::hypot(sum.real(), sum.imag());
+  ForceWave<Real> merged{wave, {}};
+  merged.phase.extra = static_cast<Real>(Kokkos::atan2(sum.imag(), sum.real()) / two_pi<double>);
+  merged.push.extra = static_cast<Real>(magnitude);
+  for (int i = 0; i < 3; ++i) merged.push.along[i] = static_cast<Real>(magnitude * wave.along[i]);
+  return merged;
+}
 
-/// Merges modes with the derivatives g + ih, which are all 1 for the order parameter.
 template <class Real>
 struct MergeModes {
   KOKKOS_FUNCTION void operator()(Index w) const {
-    const Kokkos::complex<double> sum = members.merged(w, derivatives);
-    const double magnitude = Kokkos::hypot(sum.real(), sum.imag());
-    ForceWave<Real> merged{waves[w], {}};
-    merged.phase.extra = static_cast<Real>(Kokkos::atan2(sum.imag(), sum.real()) / two_pi<double>);
-    merged.push.extra = static_cast<Real>(magnitude);
-    for (int i = 0; i < 3; ++i)
-      merged.push.along[i] = static_cast<Real>(magnitude * waves[w].along[i]);
-    table[w] = merged;
+    table[w] = force_wave(waves[w], members.merged(w, derivatives));
   }
 
   ForceWave<Real>* table;

@@ -6,15 +6,15 @@
 
 namespace lamina::fourier::detail {
 
-/// The constant wave stays out of the grid: it has no force, and would cost the others digits.
 template <class Real>
 struct FillSpectrum {
   KOKKOS_FUNCTION void operator()(Index w) const {
     const Wave<Real> wave = waves[w];
     const Kokkos::complex<double> sum = members.merged(w, derivatives);
-    const bool is_constant = wave.along[0] == 0 && wave.along[1] == 0 && wave.along[2] == 0;
-    if (w == 0) *constant = is_constant ? sum.real() : 0;
-    if (is_constant) return;
+    if (ForceWave<Real>* place = long_waves.place_of(wave)) {
+      *place = force_wave(wave, sum);
+      return;
+    }
     const auto entry = spectrum.entry_of(wave);
     const Kokkos::complex<Real> half(static_cast<Real>(entry.inverse_response / 2 * sum.real()),
                                      static_cast<Real>(entry.inverse_response / 2 * sum.imag()));
@@ -23,7 +23,7 @@ struct FillSpectrum {
   }
 
   HalfSpectrum<Real> spectrum;
-  double* constant;
+  LongWaves<Real> long_waves;
   const Wave<Real>* waves;
   Members members;
   Strided<const Kokkos::complex<Real>, 1> derivatives;
@@ -52,10 +52,14 @@ struct WriteGathered {
     for (int p = 0; p < held; ++p) {
       const V slopes[3] = {load_pack<V>(results[p][0]), load_pack<V>(results[p][1]),
                            load_pack<V>(results[p][2])};
-      // NaN for a position that is not finite, which the grid has put at a node.
-      const V spoilt = (batch.f[p][0] + batch.f[p][1] + batch.f[p][2]) * 0;
-      for (int i = 0; i < 3; ++i) sums.push[p][i] = spoilt - dot(gathered.to_fractional[i], slopes);
-      sums.share[p] = spoilt + load_pack<V>(results[p][3]) + static_cast<Real>(*constant);
+      for (int i = 0; i < 3; ++i) sums.push[p][i] = -dot(gathered.to_fractional[i], slopes);
+      sums.share[p] = load_pack<V>(results[p][3]);
+    }
+    // There is at least one, which gives NaN for a position that is not finite.
+    if (writer.sums_virials && writer.job.per_volume) {
+      sums.template add<true>(batch, long_waves.table, long_waves.count);
+    } else {
+      sums.template add<false>(batch, long_waves.table, long_waves.count);
     }
     return sums;
   }
@@ -73,7 +77,7 @@ struct WriteGathered {
 
   Writer writer;
   Gathered<Real> gathered;
-  const double* constant;
+  LongWaves<Real> long_waves;
 };
 
 }  // namespace lamina::fourier::detail

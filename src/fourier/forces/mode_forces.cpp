@@ -17,7 +17,7 @@ ModeForces<Real, Space>::ModeForces(Arena<Space>& arena, const ModeList& modes,
     : options_(options),
       waves_(waves),
       writers_(arena),
-      constant_wave_(arena.template array<double>("lamina::fourier::constant_wave", 1)),
+
       grid_(Grid<Real, Space>::if_useful(
           modes, waves.survey(), Direction::to_nodes,
           Costs<Real, Space>::direct_forces.pair * static_cast<double>(waves.size()), options,
@@ -37,6 +37,7 @@ ModeForces<Real, Space>::~ModeForces() = default;
 
 template <class Real, class Space>
 Method ModeForces<Real, Space>::method(Index particles) const {
+  if (particles <= few_particles && !options_.forced) return Method::direct;
   const double direct = options_.forced ? HUGE_VAL
                                         : Costs<Real, Space>::direct_forces.of(
                                               particles, static_cast<double>(waves_.size()));
@@ -64,13 +65,14 @@ void ModeForces<Real, Space>::apply(const Space& exec, const ForceRequest<Real>&
   if (!grid_ || method(reader.count()) == Method::direct)
     return direct_->apply(exec, request, derivatives, reader);
 
+  const LongWaves<Real> long_waves = grid_->long_waves(reader.count());
   for_each(fill_label, exec, waves_.size(),
-           FillSpectrum<Real>{grid_->cleared_spectrum(exec, reader.count()), constant_wave_.data(),
+           FillSpectrum<Real>{grid_->cleared_spectrum(exec, reader.count()), long_waves,
                               waves_.data(), waves_.members(), derivatives});
   using Writer = ForceWriter<Real, Space>;
   const WriteGathered<Real, Space> write{writers_.writer(request, reader),
                                          grid_->transform_and_gather(exec, reader, listed),
-                                         constant_wave_.data()};
+                                         long_waves};
   for_each_team<Writer::threads, Writer::resident>(
       write_label, exec, {write.writer.slicing.slices, Writer::threads, write.writer.scratch()},
       write);

@@ -34,7 +34,7 @@ class ModeForces {
   PlanOptions options_;
   DistinctWaves<Real, Space> waves_;
   ForceWriters<Real, Space> writers_;
-  DeviceArray<double, Space> constant_wave_;
+
   std::unique_ptr<DirectForces<Real, Space>> direct_;
   std::optional<Grid<Real, Space>> grid_;
 };

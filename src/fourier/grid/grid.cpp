@@ -53,10 +53,15 @@ void Grid<Real, Space>::prepare_rung(const Space& exec, int rung, Index particle
       for (int n = 0; n <= largest[i]; ++n)
         inverses.push_back(1 / window.response(1.0 * n / shape.size[i]));
     }
+    const std::vector<ForceWave<Real>> zeros(
+        direction_ == Direction::to_nodes
+            ? LongWaves<Real>::count_within(ladder_.long_wave_reach(shape.size))
+            : 0);
     stages_[rung] = std::make_shared<Stage>(Stage{shape,
                                                   std::move(window),
                                                   {shape.size, largest, direction_},
-                                                  {"lamina::fourier::responses", exec, inverses}});
+                                                  {"lamina::fourier::responses", exec, inverses},
+                                                  {"lamina::fourier::long_waves", exec, zeros}});
   }
   const Stage& stage = *stages_[rung];
   // Room to spare once the count has grown, so that one that drifts soon stops allocating.
@@ -112,13 +117,13 @@ BinnedParticles<Real, Space> Grid<Real, Space>::bin(const Space& exec, const Gri
   constexpr int threads = Base::threads;
   const GridMemory<Real, Space>& memory = *memory_;
   const auto bins = static_cast<int>(volume_of(shape.bins()));
-  const Index span = Base::span_for(bins);
+  const Index span = Base::span_for(bins, reader.count());
   const Base base{.reader = reader,
                   .map = map_for(shape, waves),
                   .span = span,
                   .teams = static_cast<int>(ceil_div(reader.count(), span)),
                   .bins = bins,
-                  .scratch_bins = Base::counts_in_scratch(bins) ? bins : 0,
+                  .scratch_bins = Base::counts_in_scratch(bins, reader.count()) ? bins : 0,
                   .counts = memory.counts.data(),
                   .starts = memory.starts.data(),
                   .team_offsets = memory.team_offsets.data(),
@@ -169,6 +174,13 @@ HalfSpectrum<Real> Grid<Real, Space>::cleared_spectrum(const Space& exec, Index 
       ClearSums{{reinterpret_cast<std::uint64_t*>(memory_->spectrum.data()), nullptr, nullptr},
                 nullptr});
   return spectrum_of(stage);
+}
+
+template <class Real, class Space>
+LongWaves<Real> Grid<Real, Space>::long_waves(Index particles) const {
+  const Stage& stage = stage_for(particles);
+  return {stage.long_waves.data(), static_cast<int>(stage.long_waves.size()),
+          ladder_.long_wave_reach(stage.shape.size)};
 }
 
 template <class Real, class Space>

@@ -64,6 +64,30 @@ struct SpreadSpectrum : HalfSpectrum<Real> {
   double last_bit;
 };
 
+/// The few longest waves stay out of the grid of forces, and are summed directly. Each within
+/// `reach` has a place in the table, which is 0 unless it is listed.
+template <class Real>
+struct LongWaves {
+  static Index count_within(const Extents& reach) {
+    return volume_of({2 * reach[0] + 1, 2 * reach[1] + 1, 2 * reach[2] + 1}) / 2 + 1;
+  }
+
+  /// Of a distinct wave, or null if it is not long.
+  KOKKOS_FORCEINLINE_FUNCTION ForceWave<Real>* place_of(const Wave<Real>& wave) const {
+    int place = 0;
+    LAMINA_UNROLL
+    for (int i = 0; i < 3; ++i) {
+      if (Kokkos::abs(wave.along[i]) > static_cast<Real>(reach[i])) return nullptr;
+      place = place * (2 * reach[i] + 1) + static_cast<int>(wave.along[i]);
+    }
+    return table + place;
+  }
+
+  ForceWave<Real>* table;
+  int count;
+  Extents reach;
+};
+
 /// What the nodes give at each particle.
 template <class Real>
 struct Gathered {
@@ -95,6 +119,7 @@ class Grid {
 
   /// All 0, for the caller to fill before transform_and_gather.
   HalfSpectrum<Real> cleared_spectrum(const Space& exec, Index particles) const;
+  LongWaves<Real> long_waves(Index particles) const;
   Gathered<Real> transform_and_gather(const Space& exec, const ParticleReader<Real>& reader,
                                       const ListedWaves<Real>& waves) const;
 
@@ -106,6 +131,7 @@ class Grid {
     Transform<Real, Space> transform;
     /// For the indices from 0 to the largest, along each axis in turn.
     DeviceArray<double, Space> inverse_responses;
+    DeviceArray<ForceWave<Real>, Space> long_waves;
 
     Index spectrum_reals() const {
       return 2 * Index{transform.pitch} * shape.size[1] * shape.size[2];

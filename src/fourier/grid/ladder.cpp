@@ -12,6 +12,9 @@ namespace {
 /// Particles and nodes are counted in ints.
 constexpr Index most_in_int = std::numeric_limits<int>::max();
 
+/// The fit is ill-conditioned below this.
+constexpr double narrowest_band = 0.01;
+
 /// The next multiple of 4 that both FFT libraries are quick at.
 int quick_size(double least) {
   for (int size = 4 * static_cast<int>(std::ceil(least / 4 - 1e-9));; size += 4) {
@@ -108,11 +111,21 @@ double Ladder::cost(Index particles) const {
 
 std::pair<GridShape, Window> Ladder::fit(const Rung& rung) const {
   const WidthOption& option = rung.shape.option;
-  for (Extents size = rung.shape.size;; size = size_for(0.99 * band_of(size))) {
-    require(size[0] > 0, "lamina::fourier", "vectors", reach_.largest[0], "need too large a grid");
-    Window window({option.width, kernels_.degree, band_of(size), kernels_.of_forces});
+  for (Extents size = rung.shape.size;;) {
+    const double band = band_of(size);
+    Window window({option.width, kernels_.degree, band, kernels_.of_forces});
     if (window.error() <= rung.allowed_error) return {shape_of(option, size), std::move(window)};
+    size = size_for(0.99 * band);
+    require(size[0] > 0 && band > narrowest_band, "lamina::fourier", "the largest Miller index",
+            reach_.largest[0], "no grid is accurate enough for it");
   }
+}
+
+Extents Ladder::long_wave_reach(const Extents& size) const {
+  Extents indices{};
+  for (int i = 0; i < 3; ++i)
+    indices[reach_.axes[i]] = static_cast<int>(size[i] * rounding() / (0.33 * tolerance()));
+  return indices;
 }
 
 double Ladder::tolerance() const {
@@ -141,7 +154,7 @@ Extents Ladder::size_for(double band) const {
 }
 
 double Ladder::band_of(const Extents& size) const {
-  double band = 0.01;
+  double band = narrowest_band;
   for (int i = 0; i < 3; ++i) band = std::max(band, 1.0 * reach_.largest[i] / size[i]);
   return band;
 }
@@ -154,8 +167,7 @@ int Ladder::bits_needed(int width, const Extents& size) const {
     return product;
   };
   if (kernels_.of_forces) {
-    const double rounding = kernels_.is_float ? 0x1p-25 : 0x1p-54;
-    return rounding * gain(reach_.largest) <= 0.4 * tolerance() ? 0 : kernels_.extra_bits + 1;
+    return rounding() * gain(reach_.largest) <= 0.4 * tolerance() ? 0 : kernels_.extra_bits + 1;
   }
   double mean_square = 0;
   for (const Vector& wave : reach_.sample)

@@ -112,9 +112,15 @@ class Ladder {
   /// window is good enough.
   std::pair<GridShape, Window> fit(const Rung& rung) const;
 
+  /// For each Miller axis, the largest index of the waves that are too long for the slopes of this
+  /// grid: their differences from node to node would drown in rounding errors.
+  Extents long_wave_reach(const Extents& size) const;
+
  private:
   /// The relative l2 error that the library promises.
   double tolerance() const;
+  /// The typical relative error of one operation.
+  double rounding() const { return kernels_.is_float ? 0x1p-25 : 0x1p-54; }
   double allowed_error(Index particles) const;
   /// A grid of no nodes if it would be absurdly large.
   Extents size_for(double band) const;

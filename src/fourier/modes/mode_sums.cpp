@@ -72,6 +72,7 @@ template <class Real, class Space>
 Method ModeSums<Real, Space>::method(Index particles) const {
   if (options_.forced)
     return std::isfinite(cost(*options_.forced, particles)) ? *options_.forced : Method::direct;
+  if (particles <= few_particles) return Method::direct;
   return std::min({Method::direct, Method::separable, Method::grid},
                   [&](Method a, Method b) { return cost(a, particles) < cost(b, particles); });
 }

@@ -25,6 +25,13 @@ Wave<Real> to_wave(const Vector& along, double extra) {
           static_cast<Real>(extra)};
 }
 
+/// What the direct sums need of a wave for its force.
+template <class Real>
+struct ForceWave {
+  Wave<Real> phase;
+  Wave<Real> push;  ///< the wave times its magnitude, and the magnitude
+};
+
 template <class Real, class V>
 KOKKOS_FORCEINLINE_FUNCTION V dot(const Real (&a)[3], const V (&b)[3]) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];

@@ -41,6 +41,8 @@ class ShellAverage:
         self._reach = 0.0
 
     def add(self, positions: NumPyArray, types: NumPyArray, cell: NumPyArray) -> None:
+        if len(positions) == 0:
+            return
         if not cell[:, 2].any():
             cell = cell.copy()
             cell[2, 2] = np.pi / self._q_max  # so thin that no wave leaves the plane

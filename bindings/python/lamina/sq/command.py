@@ -15,7 +15,8 @@ from tqdm import tqdm
 from lamina._outputs import check_outputs, replacing
 from lamina._types import NumPyArray
 from lamina.sq.average import Curves, ShellAverage
-from lamina.sq.frames import Frame, Trajectory, open_trajectory
+from lamina.sq.frame import Frame, Trajectory
+from lamina.sq.readers import open_trajectory
 from lamina.sq.report import write_plot, write_table
 
 _MOST_TYPES_FOR_PARTIALS = 8
@@ -46,10 +47,17 @@ def parser() -> argparse.ArgumentParser:
     add("--shells", type=positive_integer, default=100, metavar="N", help="default: 100")
     add("--topology", type=Path, metavar="FILE", help="for a trajectory that holds no types")
     add("--format", help="MDAnalysis's name for it, if the file's name does not tell")
-    add("--types", nargs="+", metavar="TYPE", help="count only the particles of these types")
+    add(
+        "--types",
+        nargs="+",
+        action="extend",
+        metavar="TYPE",
+        help="count only the particles of these types",
+    )
     add(
         "--weights",
         nargs="+",
+        action="extend",
         type=type_and_weight,
         default=[],
         metavar="TYPE=B",
@@ -117,7 +125,7 @@ def run(options: argparse.Namespace) -> None:
     names = _chosen_types(trajectory.type_names, options)
     curves = _average(trajectory, names, options)
     if len(curves.q) == 0:
-        raise ValueError(f"--q-max {options.q_max} is below the box's shortest wave vector")
+        raise ValueError(f"no frame has particles and a wave vector below --q-max {options.q_max}")
     with replacing(table) as draft:
         write_table(draft, curves, names)
     with replacing(plot) as draft:
