@@ -90,18 +90,20 @@ void add_choice(Index n, Index k) {
       {"direct", Method::direct},
       {"separable", Method::separable},
       {"grid", Method::grid}};
+  const std::string size =
+      "/" + precision<Real> + "/N:" + std::to_string(n) + "/K:" + std::to_string(k) + "/";
   for (const auto& [name, method] : choices) {
     if (pairs > most_pairs && method && method != Method::grid) continue;
-    const std::string size =
-        precision<Real> + "/N:" + std::to_string(n) + "/K:" + std::to_string(k) + "/" + name;
-    const auto add_forced = [&, forced = method](const std::string& call, const auto prepare) {
-      add("fourier/choice/" + call + "/" + size, [=] {
+
+    const auto add_forced = [&, forced = method, suffix = size + name](const std::string& call,
+                                                                       const auto prepare) {
+      add(call + suffix, [=] {
         const fourier::detail::ForcedMethod while_planning(forced);
         return prepare(n, shortest_waves(sized(k, 40)));
       });
     };
-    add_forced("modes", dense_modes<Real>);
-    if (method != Method::separable) add_forced("forces", dense_forces<Real>);
+    add_forced("fourier/choice/modes", dense_modes<Real>);
+    if (method != Method::separable) add_forced("fourier/choice/forces", dense_forces<Real>);
   }
 }
 

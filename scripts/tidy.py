@@ -17,7 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 MODULE = re.compile(r"(?<![a-z])(fourier|lb|gauge)(?![a-z])")
 MODULE_HEADER = re.compile(r"#include <lamina/(fourier|lb|gauge)")
-FLAG = re.compile(r"-(I|D|W|std=|march=|fopenmp|isystem)|/.*include")
+FLAG = re.compile(r"-(I|D|W|std=|march=|fopenmp|isystem)|/")
 
 
 def group_of(source: Path) -> tuple[str, str]:

@@ -69,6 +69,7 @@ class Call : public Arguments {
 
  private:
   const Communicator& ranks_;
+  DeviceMemoryProbe device_memory_;
 };
 
 /// Whether the C++ call is collective, so that the other ranks wait to hear of a bad argument.

@@ -70,7 +70,7 @@ Array Call::array(const lamina_array& given) {
     dense = static_cast<std::uint64_t>(array.stride[axis]) * array.extent[axis];
   }
   array.is_on_device =
-      given.data != nullptr && alone([&] { return is_device_address(exec(), given.data); });
+      given.data != nullptr && alone([&] { return device_memory_.holds(exec(), given.data); });
   return array;
 }
 

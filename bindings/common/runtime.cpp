@@ -87,22 +87,36 @@ void order_streams([[maybe_unused]] void* earlier, [[maybe_unused]] void* later)
 #endif
 }
 
-bool is_device_address([[maybe_unused]] const Exec& exec, [[maybe_unused]] const void* address) {
+bool DeviceMemoryProbe::holds([[maybe_unused]] const Exec& exec, const void* address) {
+  const auto place = reinterpret_cast<std::uintptr_t>(address);
+  if (place - block_ < block_bytes_) return true;
 #if defined(KOKKOS_ENABLE_CUDA)
-  // The driver answers in a fraction of the runtime's time.
   unsigned memory_type = 0;
   int device = 0;
   unsigned is_managed = 0;
-  CUpointer_attribute questions[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-                                     CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
-                                     CU_POINTER_ATTRIBUTE_IS_MANAGED};
-  void* answers[] = {&memory_type, &device, &is_managed};
-  cuPointerGetAttributes(std::size(questions), questions, answers,
-                         reinterpret_cast<CUdeviceptr>(address));
+  std::uintptr_t block = 0;
+  std::size_t block_bytes = 0;
+  CUpointer_attribute questions[] = {
+    CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+    CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+    CU_POINTER_ATTRIBUTE_IS_MANAGED,
+#if CUDA_VERSION >= 12000
+    CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR,
+    CU_POINTER_ATTRIBUTE_MAPPING_SIZE
+#endif
+  };
+  void* answers[] = {&memory_type, &device, &is_managed, &block, &block_bytes};
+  // Not every kind of memory has a block.
+  if (cuPointerGetAttributes(std::size(questions), questions, answers, place) != CUDA_SUCCESS) {
+    block_bytes = 0;
+    cuPointerGetAttributes(3, questions, answers, place);
+  }
   if (is_managed != 0) return true;
   if (memory_type != CU_MEMORYTYPE_DEVICE) return false;
   detail::require(device == exec.cuda_device(), "lamina", "an array's GPU", device,
                   "must be Lamina's, ", exec.cuda_device());
+  block_ = block;
+  block_bytes_ = block_bytes;
   return true;
 #elif defined(KOKKOS_ENABLE_HIP)
   hipPointerAttribute_t attributes{};

@@ -3,6 +3,9 @@
 
 #include "common/array.hpp"
 
+#include <cstddef>
+#include <cstdint>
+
 namespace lamina::bindings {
 
 /// Starts Kokkos unless somebody has, and then stops it at exit. Throws once it has been stopped.
@@ -18,7 +21,16 @@ void* stream_of(const Exec& exec);
 /// Work that is queued on `later` from now on waits for what `earlier` has now.
 void order_streams(void* earlier, void* later);
 
-/// Whether an address lies in a GPU's own or managed memory. Throws for that of another GPU.
-bool is_device_address(const Exec& exec, const void* address);
+/// Tells for the arrays of one call whether they lie in a GPU's own or managed memory. Small ones
+/// share a block of it, which saves asking the driver about each.
+class DeviceMemoryProbe {
+ public:
+  /// Throws for the memory of another GPU.
+  bool holds(const Exec& exec, const void* address);
+
+ private:
+  std::uintptr_t block_ = 0;
+  std::size_t block_bytes_ = 0;
+};
 
 }  // namespace lamina::bindings

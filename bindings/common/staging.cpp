@@ -47,14 +47,15 @@ char* Staging::next_buffer(const Exec& exec, Index bytes) {
 }
 
 char* Staging::pinned_chunk(int which) {
-  if (chunks_.size() == 0) chunks_ = detail::allocate_pinned<char, Exec>(label, 2 * chunk_bytes);
+  if (!chunks_.is_allocated())
+    chunks_ = detail::allocate_pinned<char, Exec>(label, 2 * chunk_bytes);
   return chunks_.data() + which * chunk_bytes;
 }
 
 char* Staging::room_in_pool(Index bytes) {
   constexpr Index alignment = 256;
   if (pool_used_ + bytes > pool_bytes) return nullptr;
-  if (pool_.size() == 0) pool_ = detail::allocate_pinned<char, Exec>(label, pool_bytes);
+  if (!pool_.is_allocated()) pool_ = detail::allocate_pinned<char, Exec>(label, pool_bytes);
   return pool_.data() +
          std::exchange(pool_used_, pool_used_ + ceil_div(bytes, alignment) * alignment);
 }

@@ -69,13 +69,13 @@ struct Costs {
   }
 
   static constexpr PairCosts direct_modes =
-      pick({700, 35, 0.108, 0.6}, {3500, 230, 0.30, 0.9}, {8e3, 0.5, 0.0005, 0.004},
-           {8e3, 1, 0.0017, 0.008});
+      pick({700, 35, 0.108, 0.6}, {3500, 230, 0.30, 0.9}, {10e3, 0.24, 0.00064, 0.003},
+           {10e3, 2, 0.002, 0.007});
   static constexpr PairCosts separable_modes = pick({12e3, 200, 0.19, 0.1}, {13e3, 300, 0.38, 1.1},
-                                                    {30e3, 4, 0.0023, 0}, {30e3, 4, 0.0048, 0});
+                                                    {24e3, 5, 0.003, 0}, {17e3, 5, 0.0058, 0});
   static constexpr PairCosts direct_forces =
-      pick({2200, 105, 0.073, 1.1}, {4700, 180, 0.21, 2.1}, {10e3, 0.5, 0.00042, 0.004},
-           {10e3, 1, 0.0015, 0.008});
+      pick({2200, 105, 0.073, 1.1}, {4700, 180, 0.21, 2.1}, {10e3, 4.2, 0.00042, 0.004},
+           {10e3, 8, 0.00133, 0.008});
 };
 
 /// Teams that fill a GPU with `resident` on each multiprocessor, of about 2048 threads. On a CPU it

@@ -1,6 +1,8 @@
 // Sums inside a kernel, in a fixed order: down the columns of a table that a team holds.
 #pragma once
 
+#include <algorithm>
+
 #include "reduce/ordered_sum.hpp"
 
 namespace lamina::detail {
@@ -45,7 +47,7 @@ KOKKOS_FORCEINLINE_FUNCTION int row_step(int rows, Index row_length) {
 /// Sums down the columns of a table with all threads of a team, in an order fixed by its shape.
 template <class Space, int Threads, int MostColumns>
 class ColumnSums {
-  static constexpr int capacity = Threads > MostColumns ? Threads : MostColumns;
+  static constexpr int capacity = std::max(Threads, MostColumns);
 
  public:
   static constexpr std::size_t scratch = scratch_bytes<double>(capacity + MostColumns);

@@ -25,30 +25,6 @@ class Forces(NamedTuple):
     particle_virials: Array | None
 
 
-class BiasedStep:
-    """The forces and virials as in Forces, with s and the energy of the bias."""
-
-    __slots__ = ("_scalars", "forces", "particle_virials", "virial")
-
-    def __init__(
-        self, forces: Array, virial: Array | None, particle_virials: Array | None, scalars: Array
-    ) -> None:
-        self.forces = forces
-        self.virial = virial
-        self.particle_virials = particle_virials
-        self._scalars = scalars
-
-    @property
-    def s(self) -> float:
-        """The order parameter. Reading it waits for the GPU."""
-        return float(self._scalars[0])
-
-    @property
-    def energy(self) -> float:
-        """The energy of the bias. Reading it waits for the GPU."""
-        return float(self._scalars[1])
-
-
 class Spectrum(NamedTuple):
     """S for each vector; then for each shell its mean |q|, its mean S and its number of vectors.
 

@@ -6,7 +6,6 @@ The functions serve a first try. In a loop, make a Plan once.
 from lamina._core.fourier import *  # noqa: F403
 from lamina._core.fourier import Box, Plan
 from lamina._types import Array, ArrayLike, Comm, Wanted
-from lamina._types import BiasedStep as BiasedStep
 from lamina._types import Forces as Forces
 from lamina._types import Spectrum as Spectrum
 

@@ -1,6 +1,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/variant.h>
 
+#include "python/src/biased_step.hpp"
 #include "python/src/particles.hpp"
 
 namespace lamina::bindings::python {
@@ -10,7 +11,6 @@ namespace {
 using Plan = Distributed<fourier::Plan>;
 using Potential = std::variant<fourier::HarmonicUmbrella*, fourier::Metadynamics<>*>;
 LAMINA_NAMED_OBJECT(Wanted, "lamina._types.Wanted");
-LAMINA_NAMED_OBJECT(Step, "lamina._types.BiasedStep");
 
 void create_plan(Plan* self, const fourier::Box& box, const ArrayLike& miller,
                  const ArrayLike& wave_vectors, const ArrayLike& phases,
@@ -140,31 +140,28 @@ AnyArray mode_forces(const Plan& self, const ArrayLike& positions, const ArrayLi
   return results.give(call);
 }
 
-Step biased_step(const Plan& self, const ArrayLike& positions, const Potential& potential,
-                 const ArrayLike& weights, const ArrayLike& types, const ArrayLike& amplitudes,
-                 const AnyArray& out, const Wanted& virial, const Wanted& particle_virials,
-                 bool accumulate) {
+BiasedStep biased_step(const Plan& self, const ArrayLike& positions, const Potential& potential,
+                       const ArrayLike& weights, const ArrayLike& types,
+                       const ArrayLike& amplitudes, const AnyArray& out, const Wanted& virial,
+                       const Wanted& particle_virials, bool accumulate) {
   Call call("lamina.fourier.Plan.biased_step", self.ranks);
   const auto arrays =
       ParticleObjects{positions, weights, types, amplitudes}.arrays(call, self.real());
   const ForceResults results(call, self.real(), arrays.positions.extent[0], out, virial,
                              particle_virials, accumulate);
-  // One array for both saves an allocation.
-  const Result scalars = call.result("s", nb::none(), self.real(), {2});
+  const StepScalars scalars(self.real());
   run_on_particles(call, self, arrays,
                    [&]<class Real>(Arguments& a, auto& plan, Real /*zero*/, const auto& particles) {
-                     const auto both = a.out<Real, 1>("s", scalars.array);
                      std::visit(
                          [&](auto* bias) {
                            plan.biased_step(a.exec(), force_outputs<Real>(a, results.arrays),
-                                            Kokkos::subview(both, 0), Kokkos::subview(both, 1),
-                                            particles, *bias, results.arrays.write());
+                                            scalars.view<Real>(0), scalars.view<Real>(1), particles,
+                                            *bias, results.arrays.write());
                          },
                          potential);
                    });
-  LAMINA_IMPORT("lamina._types", BiasedStep);
-  return BiasedStep(call.give(results.forces), call.give(results.virial),
-                    call.give(results.particle_virials), call.give(scalars));
+  return {call.give(results.forces), call.give(results.virial), call.give(results.particle_virials),
+          scalars};
 }
 
 std::tuple<AnyArray, AnyArray> squared_modes(const ArrayLike& rho, double weight,
@@ -197,6 +194,18 @@ void change_box(const Plan& self, const Change& change) {
                                            "particle_virials"_a = false, "accumulate"_a = false
 
 void bind_fourier(nb::module_ scope) {
+  nb::class_<BiasedStep>(scope, "BiasedStep",
+                         "The forces and virials as in Forces, with s and the energy of the bias.")
+      .def_ro("forces", &BiasedStep::forces)
+      .def_ro("virial", &BiasedStep::virial)
+      .def_ro("particle_virials", &BiasedStep::particle_virials)
+      .def_prop_ro(
+          "s", [](const BiasedStep& self) { return self.scalars.read(0); },
+          "The order parameter. Reading it waits for the GPU.")
+      .def_prop_ro(
+          "energy", [](const BiasedStep& self) { return self.scalars.read(1); },
+          "Reading it waits for the GPU.");
+
   nb::class_<Plan>(scope, "Plan", R"(A list of modes, ready for a loop.
 
 Give K triples as `miller`, which follow the box, or as fixed `wave_vectors`. `normalization`

@@ -83,7 +83,7 @@ class Particles {
       static_assert(std::is_integral_v<Type> && (sizeof(Type) == 4 || sizeof(Type) == 8),
                     "particle types are 32- or 64-bit integers, signed or not");
       static_assert(std::endian::native == std::endian::little || sizeof(Type) == 4);
-      constexpr Index words = sizeof(Type) / sizeof(std::uint32_t);
+      constexpr Index words = sizeof(Type) == 8 ? 2 : 1;
       const auto types = detail::strided<Space, Type, 1>(types_);
       data.types = {reinterpret_cast<const std::uint32_t*>(types.data),
                     {types.extent[0], words},

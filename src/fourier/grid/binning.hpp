@@ -94,19 +94,11 @@ struct Binning {
   static constexpr int held = Tuning<Real, Space>::pick(1, 4, 2);
   static constexpr int batch_size = held * threads * lanes;
 
-  static constexpr Index most_teams = 528;
-  static constexpr Index least_span = Tuning<Real, Space>::pick(8192, 2048, 2048);
-
-  /// It pays only if a team has as many particles as there are bins, and a GPU still has enough
-  /// teams.
-  static bool counts_in_scratch(Index bins, Index particles) {
-    return !Backend<Space>::is_device ||
-           bins <= std::clamp<Index>(particles / most_teams, 4096, 8192);
-  }
-  static Index span_for(Index bins, Index particles) {
-    const Index span = std::max({least_span, ceil_div(particles, most_teams),
-                                 counts_in_scratch(bins, particles) ? bins : 0});
-    return ceil_div(span, batch_size) * batch_size;
+  static bool counts_in_scratch(Index bins) { return !Backend<Space>::is_device || bins <= 4096; }
+  static Index span_for(Index bins) {
+    const Index least = Tuning<Real, Space>::pick(8192, 2048, 2048);
+    return ceil_div(counts_in_scratch(bins) ? std::max(least, bins) : least, batch_size) *
+           batch_size;
   }
 
   /// One thread's particles. Those past the end have an amplitude of 0.

@@ -117,13 +117,13 @@ BinnedParticles<Real, Space> Grid<Real, Space>::bin(const Space& exec, const Gri
   constexpr int threads = Base::threads;
   const GridMemory<Real, Space>& memory = *memory_;
   const auto bins = static_cast<int>(volume_of(shape.bins()));
-  const Index span = Base::span_for(bins, reader.count());
+  const Index span = Base::span_for(bins);
   const Base base{.reader = reader,
                   .map = map_for(shape, waves),
                   .span = span,
                   .teams = static_cast<int>(ceil_div(reader.count(), span)),
                   .bins = bins,
-                  .scratch_bins = Base::counts_in_scratch(bins, reader.count()) ? bins : 0,
+                  .scratch_bins = Base::counts_in_scratch(bins) ? bins : 0,
                   .counts = memory.counts.data(),
                   .starts = memory.starts.data(),
                   .team_offsets = memory.team_offsets.data(),
@@ -133,9 +133,9 @@ BinnedParticles<Real, Space> Grid<Real, Space>::bin(const Space& exec, const Gri
   const CountParticles<Real, Space> count{base};
   for_each_team<threads, 4>(count_label, exec, {base.teams, threads, count.scratch()}, count);
   using Share = ShareOutRoom<Real, Space>;
-  for_each_team<threads>(share_label, exec,
-                         {ceil_div(bins, Share::bins_per_team), threads, Share::scratch},
-                         Share{base, memory.chunks.data(), shape.chunk, shape.bins_around_node()});
+  for_each_team<threads>(
+      share_label, exec, {ceil_div(bins, Share::bins_per_team), threads, Share::scratch},
+      Share{base, memory.chunks.data(), shape.chunk_for(reader.count()), shape.bins_around_node()});
   const PlaceParticles<Real, Space> place{
       base, memory.binned.data(),
       direction_ == Direction::to_nodes ? memory.places.data() : nullptr};

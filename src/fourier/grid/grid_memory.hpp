@@ -15,16 +15,14 @@ struct GridMemory {
                Index work_bytes) {
     using Kernels = Binning<Real, Space>;
     const Index bins = volume_of(shape.bins());
-
+    const Index teams = ceil_div(particles, Kernels::span_for(bins));
     const Index node_count = volume_of(shape.size);
     binned.reserve("lamina::fourier::binned", exec, particles);
     chunks.reserve("lamina::fourier::chunks", exec, shape.most_chunks(particles));
     starts.reserve("lamina::fourier::bin_starts", exec, bins);
     team_offsets.reserve("lamina::fourier::bin_offsets", exec,
-                         Kernels::counts_in_scratch(bins, particles)
-                             ? std::min(Kernels::most_teams, ceil_div(particles, bins)) * bins
-                             : 0);
-    squares.reserve("lamina::fourier::squares", exec, Kernels::most_teams);
+                         Kernels::counts_in_scratch(bins) ? teams * bins : 0);
+    squares.reserve("lamina::fourier::squares", exec, teams);
     census.reserve("lamina::fourier::census", exec, 1);
     nodes.reserve("lamina::fourier::nodes", exec, node_count);
     spectrum.reserve("lamina::fourier::spectrum", exec, spectrum_reals);

@@ -45,8 +45,15 @@ Extents GridShape::bins() const {
           ceil_div(size[2], option.bin[2])};
 }
 
+int GridShape::chunk_for(Index particles) const {
+  return static_cast<int>(
+      std::clamp<Index>(ceil_div(particles, option.busy_chunks), chunk / 8, chunk));
+}
+
 Index GridShape::most_chunks(Index particles) const {
-  return std::min(particles, volume_of(bins()) + particles / chunk);
+  const Index full_chunks =
+      std::max(particles / chunk, std::min<Index>(particles / (chunk / 8), option.busy_chunks));
+  return std::min(particles, volume_of(bins()) + full_chunks);
 }
 
 double GridShape::bins_around_node() const {
@@ -62,9 +69,10 @@ double GridShape::bins_around_node() const {
 double GridKernels::cost(const GridShape& shape, Index particles) const {
   const auto count = static_cast<double>(particles);
   const auto bins = static_cast<double>(volume_of(shape.bins()));
-  const double chunks = -bins * std::expm1(-count / bins) + count / shape.chunk;
+  const double chunks = -bins * std::expm1(-count / bins) + count / shape.chunk_for(particles);
+  const double scatter = costs.scatter * std::min(1.0, bins / 4096) * std::min(1.0, count / 4e6);
   return costs.call + costs.node * static_cast<double>(volume_of(shape.size)) +
-         count * (costs.particle + costs.term * shape.option.terms) +
+         count * (costs.particle + scatter + costs.term * shape.option.terms) +
          costs.tile_node * chunks * shape.option.tile_nodes;
 }
 

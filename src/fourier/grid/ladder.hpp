@@ -37,6 +37,8 @@ struct WidthOption {
   int tile_nodes;
   /// The multiply-adds for one particle, with those of idle lanes.
   int terms;
+  /// The chunks that keep the hardware busy.
+  int busy_chunks;
 };
 
 struct GridShape {
@@ -46,6 +48,9 @@ struct GridShape {
   int chunk;
 
   Extents bins() const;
+  /// Few particles come in smaller chunks, which changes no result.
+  int chunk_for(Index particles) const;
+  /// It never falls as the particles grow.
   Index most_chunks(Index particles) const;
   /// The sum at a node is no larger than that of the amplitudes in so many bins.
   double bins_around_node() const;
@@ -76,7 +81,8 @@ struct GridKernels {
       kernels.options.push_back({Width,
                                  {Tile::x - Width + 1, Tile::y - Width + 1, Tile::z - Width + 1},
                                  Tile::x * Tile::y * Tile::z,
-                                 row * Width * ceil_div(Width, Tile::sharers) * Tile::sharers});
+                                 row * Width * ceil_div(Width, Tile::sharers) * Tile::sharers,
+                                 Tile::is_device ? 512 : 32});
     });
     return kernels;
   }

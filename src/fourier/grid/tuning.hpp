@@ -64,6 +64,8 @@ struct TileShape {
 /// other and to those of fourier/tuning.hpp matter.
 struct GridCosts {
   double call, node, particle, term, tile_node;
+  /// More for each particle, if millions of them are sorted into thousands of bins.
+  double scatter = 0;
 };
 
 template <class Real, class Space>
@@ -76,10 +78,10 @@ constexpr GridCosts grid_costs(bool of_forces) {
                     : GridCosts{150e3, 3.8, 25, 0.032, 0.13};
   }
   if (of_forces)
-    return is_float ? GridCosts{50e3, 0.016, 0.055, 0.0003, 0.002}
-                    : GridCosts{60e3, 0.032, 0.11, 0.00035, 0.003};
-  return is_float ? GridCosts{55e3, 0.025, 0.035, 0.0004, 0.002}
-                  : GridCosts{70e3, 0.042, 0.07, 0.00065, 0.002};
+    return is_float ? GridCosts{46e3, 0.019, 0.045, 0.00036, 0.0014, 0.035}
+                    : GridCosts{52e3, 0.026, 0.01, 0.00055, 0.0028};
+  return is_float ? GridCosts{45e3, 0.019, 0.01, 0.00044, 0.0021, 0.02}
+                  : GridCosts{50e3, 0.031, 0.01, 0.00051, 0.0021};
 }
 
 }  // namespace lamina::fourier::detail

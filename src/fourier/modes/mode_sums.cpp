@@ -39,7 +39,7 @@ ModeSums<Real, Space>::ModeSums(Arena<Space>& arena, const ModeList& modes,
   using Separable = SeparableModes<Real, Space>;
   // A slot serves at most four distinct waves.
   const Index fewest_tiles = std::max<Index>(
-      team_size<Space>, waves.size() / (4 * Separable::limits.width * Separable::limits.depth));
+      team_size<Space> / 2, waves.size() / (4 * Separable::limits.width * Separable::limits.depth));
   if (!modes.box_bound || !options.allows(Method::separable) ||
       !is_worth(static_cast<double>(fewest_tiles)))
     return;

@@ -4,6 +4,7 @@
 // particles in a scratch table, and each thread contracts them into tiles held in registers.
 #pragma once
 
+#include <cmath>
 #include <type_traits>
 
 #include "fourier/modes/mode_writer.hpp"
@@ -172,12 +173,15 @@ class SeparableModes {
  public:
   static constexpr TileLimits limits{Kernel::width, Kernel::depth, Kernel::threads* Kernel::owned,
                                      Kernel::pitch};
-  /// A team's idle threads cost as much as its busy ones.
+  /// The tiles of full teams that would take as long. On a GPU all teams wait for the fullest.
   static double paid_tiles(const TileLayout& layout) {
+    const int busy =
+        layout.groups.size() > 1 ? Kernel::threads : ceil_div(layout.groups.front().tiles, 32) * 32;
+    const double share = Backend<Space>::is_device ? std::sqrt(1.0 * busy / Kernel::threads) : 1;
     double tiles = 0;
     for (const Group& group : layout.groups)
       tiles += std::max(group.tiles, Kernel::threads) + tiles_per_factor * group.factors;
-    return tiles;
+    return share * tiles;
   }
 
   SeparableModes(Arena<Space>& arena, const TileLayout& layout,

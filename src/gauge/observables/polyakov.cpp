@@ -15,7 +15,7 @@ namespace detail {
 
 /// The lines that cross this rank's block along an axis, one from each site of its first slice.
 template <class Real, class Space>
-struct Lines {
+struct PolyakovLines {
   Block slice;
   LinkAccess<Real, Space> links;
   int axis;
@@ -48,7 +48,7 @@ struct Lines {
 template <class Real, class Space>
 struct StoreLines {
   Matrix<double>* products;
-  Lines<Real, Space> lines;
+  PolyakovLines<Real, Space> lines;
 
   KOKKOS_FUNCTION void operator()(Index line) const { products[line] = lines.product(line); }
 };
@@ -59,7 +59,7 @@ inline Index line_bytes(const Block& block, int axis) {
 
 /// The products travel down the axis, each rank putting its own part in front.
 template <class Real, class Space>
-SumPair traces_across_ranks(const char* label, const Space& exec, Lines<Real, Space> lines,
+SumPair traces_across_ranks(const char* label, const Space& exec, PolyakovLines<Real, Space> lines,
                             const Decomposition<4>& ranks, Exchange<Space>& exchange) {
   const Index bytes = line_bytes(lines.slice, lines.axis);
   const int position = ranks.position()[lines.axis];
@@ -91,8 +91,8 @@ Kokkos::complex<double> polyakov_loop(const Space& exec, const Links<Real, Space
     exchange.emplace(function, exec, field.lattice.communicator(), bytes, bytes);
   };
   const auto sums = detail::observe(function, exec, links, check, [&](auto& field) {
-    detail::Lines<Real, Space> lines{field.block, field.reader(), axis, field.block.extent[axis],
-                                     nullptr};
+    detail::PolyakovLines<Real, Space> lines{field.block, field.reader(), axis,
+                                             field.block.extent[axis], nullptr};
     lines.slice.extent[axis] = 1;
     return exchange ? detail::traces_across_ranks(function, exec, lines,
                                                   field.lattice.decomposition(), *exchange)
