@@ -7,11 +7,11 @@
 #include <lamina/core/index.hpp>
 
 #include "core/backend.hpp"
+#include "core/device_array.hpp"
 #include "core/policies.hpp"
 #ifdef LAMINA_SIMULATED_DEVICE
 #include "simulated_device/teams.hpp"
 #else
-#include "core/device_array.hpp"
 #include "core/teams.hpp"
 #endif
 

@@ -9,6 +9,8 @@ case "$name $arguments" in
   'id -u') echo "${USER_ID:-1000}" ;;
   'id -un') echo someone ;;
   nproc*) echo 1 ;;
+  python3*sysconfig*) touch "$SYSTEM/Python.h" && echo "$SYSTEM" ;;
+  python3*scipy*) exit 1 ;;
   'cmake --version') echo 'cmake version 3.25.1' ;;
   cmake*-DREQUIREMENT=*) [ -e "$SYSTEM/usable/${arguments##*=}" ] ;;
   sudo*)

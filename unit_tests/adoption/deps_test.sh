@@ -27,8 +27,8 @@ given() {
   rm -rf "$system"
   mkdir -p "$system"/{bin,usable,lamina}
   cp -R "$here/../../scripts" "$system/lamina"
-  (cd "$system/usable" && touch compiler kokkos zlib random123 mpi cli11 googletest benchmark json)
-  add_commands id cmake ninja git nproc
+  (cd "$system/usable" && touch compiler kokkos zlib random123 mpi fftw fortran cli11 googletest benchmark json)
+  add_commands id cmake ninja git nproc pkg-config python3
   settings=()
 }
 

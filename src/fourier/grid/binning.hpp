@@ -6,7 +6,7 @@
 
 #include "core/launch.hpp"
 #include "core/simd/team_atomics.hpp"
-#include "fourier/grid/ladder.hpp"
+#include "fourier/ladder/ladder.hpp"
 #include "fourier/particles/particle_reader.hpp"
 #include "reduce/column_sums.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "fourier/grid/ladder.hpp"
+#include "fourier/ladder/ladder.hpp"
 
 namespace lamina::fourier::detail {
 

@@ -77,10 +77,10 @@ std::array<std::pair<const char*, double>, 6> lasting_settings(const Metadynamic
 
 void check_saved(const char* function, std::span<const double> numbers,
                  const MetadynamicsOptions& options) {
-  require(
-      std::ssize(numbers) >= saved_head && std::ranges::all_of(numbers, detail::is_finite<double>),
-      function, "numbers.size()", numbers.size(),
-      "these are too few or not finite, and so no saved metadynamics");
+  require(std::ssize(numbers) >= saved_head &&
+              std::ranges::all_of(numbers, [](double x) { return detail::is_finite(x); }),
+          function, "numbers.size()", numbers.size(),
+          "these are too few or not finite, and so no saved metadynamics");
   require(numbers[0] == saved_version, function, "the version", numbers[0], "must be ",
           saved_version);
   const double* saved = &numbers[1];

@@ -22,7 +22,7 @@ inline void require_sound(std::string_view function, const std::vector<double>& 
       "the fluid has blown up: ", total[sums::unphysical],
       " nodes have a density that is not positive or a speed beyond the streaming's");
   require<ErrorKind::blow_up>(
-      std::ranges::all_of(total, is_finite<double>), function, "step", step,
+      std::ranges::all_of(total, [](double x) { return is_finite(x); }), function, "step", step,
       "the fluid has blown up: its populations have overflowed their storage");
 }
 

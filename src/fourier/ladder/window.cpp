@@ -1,4 +1,4 @@
-#include "fourier/grid/window.hpp"
+#include "fourier/ladder/window.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "fourier/grid/ladder.hpp"
+#include "fourier/ladder/ladder.hpp"
 
 #include <algorithm>
 #include <cmath>

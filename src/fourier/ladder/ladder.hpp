@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "fourier/grid/tuning.hpp"
-#include "fourier/grid/window.hpp"
+#include "fourier/ladder/tuning.hpp"
+#include "fourier/ladder/window.hpp"
 #include "fourier/waves/mode_layout.hpp"
 
 namespace lamina::fourier::detail {
