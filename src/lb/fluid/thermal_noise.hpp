@@ -111,11 +111,10 @@ class ThermalNoise : public StepPart {
     NoisyModes<Value> kicks = draw<Lanes, noisy_modes>(0, [&](int lane) { return first + lane; });
     LAMINA_UNROLL
     for (int k = 0; k < noisy_modes; ++k) kicks[k] = kick_amplitude_[k] * kicks[k];
-    Value root = density;
-    for (int lane = 0; lane < Lanes::width; ++lane) {
-      set_lane(root, lane, Kokkos::sqrt(get_lane(density, lane)));
-    }
-    add_noise<Real>(f, root, kicks);
+    Real roots[Lanes::width];
+    for (int lane = 0; lane < Lanes::width; ++lane)
+      roots[lane] = Kokkos::sqrt(get_lane(density, lane));
+    add_noise<Real>(f, load_pack<Value>(roots), kicks);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Index node(int x, int y, int z) const {
