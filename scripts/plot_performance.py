@@ -17,6 +17,7 @@ MODULES = {
 }
 FURTHER = re.compile(
     r"fourier/(biased_step|forces_and_virial)/f../N:3000017/K:13"
+    r"|fourier/one_call/\w+/f32/N:1009/K:3|fourier/dense_plan/.*"
     r"|lb/step_thermal/f../L:256"
     r"|gauge/force/f../reals:18/L:(8|24x24x24x48|48x48x48x12)/paths:\d+"
     r"|gauge/(trajectory|flow_step|plaquette|update_links)/f../L:32(/paths:\d+)?"
@@ -143,7 +144,7 @@ def scaling_table(run: runs.Run) -> str:
 
 def draw_chart(run: runs.Run) -> None:
     counts = [len(read_peers(module)) for module in MODULES]
-    chart = plt.figure(figsize=(13, 7.5), layout="constrained")
+    chart = plt.figure(figsize=(13, 9.5), layout="constrained")
     panels = chart.subplot_mosaic(
         [["fourier", module] for module in ("lb", "gauge", "reduce")], height_ratios=counts[1:]
     )
@@ -157,7 +158,7 @@ def draw_chart(run: runs.Run) -> None:
         panel.margins(x=0.1)
         panel.tick_params(labelsize=8)
         panel.set_title(title, loc="left", size=10)
-    chart.suptitle(f"Speed-up over the code that Lamina replaces, on one {run.context['device']}")
+    chart.suptitle(f"Speed-up over the peer code, on one {run.context['device']}")
     chart.savefig(DOCS / "img" / "speedups.png", dpi=90)
 
 
