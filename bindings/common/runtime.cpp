@@ -87,10 +87,11 @@ void order_streams([[maybe_unused]] void* earlier, [[maybe_unused]] void* later)
 #endif
 }
 
-bool DeviceMemoryProbe::holds([[maybe_unused]] const Exec& exec, const void* address) {
+bool DeviceMemoryProbe::holds([[maybe_unused]] const Exec& exec,
+                              [[maybe_unused]] const void* address) {
+#if defined(KOKKOS_ENABLE_CUDA)
   const auto place = reinterpret_cast<std::uintptr_t>(address);
   if (place - block_ < block_bytes_) return true;
-#if defined(KOKKOS_ENABLE_CUDA)
   unsigned memory_type = 0;
   int device = 0;
   unsigned is_managed = 0;

@@ -28,9 +28,11 @@ class DeviceMemoryProbe {
   /// Throws for the memory of another GPU.
   bool holds(const Exec& exec, const void* address);
 
+#ifdef KOKKOS_ENABLE_CUDA
  private:
   std::uintptr_t block_ = 0;
   std::size_t block_bytes_ = 0;
+#endif
 };
 
 }  // namespace lamina::bindings

@@ -117,8 +117,8 @@ def locate(array: ArrayLike, our_stream: int, needs_stream: bool) -> object:
     """Return a NumPy array, a DLPack capsule, or a tuple that describes memory on the GPU.
 
     The tuple holds the address, NumPy's kind, the bytes of an element, the shape, the strides in
-    bytes, whether it is read-only, its stream if that is known, and what keeps it alive. A library's
-    current stream is needed only for its first array.
+    bytes, whether it is read-only, its stream if that is known, and what keeps it alive. A
+    library's current stream is needed only for its first array.
     """
     library = _library_of(array.__class__)
     if our_stream and library == "cupy":
