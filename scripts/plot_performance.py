@@ -153,6 +153,8 @@ def draw_chart(run: runs.Run) -> None:
         labels = [peer.benchmark.split("/", 1)[1].replace("/", " ") for peer in peers]
         gains = [peer.microseconds / run.microseconds[peer.benchmark] for peer in peers]
         panel.bar_label(panel.barh(labels, gains, color=colour), fmt="%.1f×", padding=2, size=8)
+        if module == "fourier":
+            panel.set_xscale("log")
         panel.axvline(1, color="black", linewidth=0.8)
         panel.set_ylim(len(peers) - 0.4, -0.6)
         panel.margins(x=0.1)
