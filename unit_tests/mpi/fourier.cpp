@@ -52,6 +52,19 @@ TEST(FourierRanks, BiasedStepEqualsTheOneRankAnswer) {
   });
 }
 
+TEST(FourierRanks, TheGridEqualsTheReference) {
+  System system = random_system(1003, 0);
+  set_modes(system, half_grid(2));
+  const Arrays<double> arrays(own_part(system));
+  const ForcedMethod forced(Method::grid);
+  auto plan = plan_for<double>(system, world());
+  plan.modes(Exec(), arrays.rho, arrays.particles());
+  EXPECT_TRUE(near(numbers(arrays.rho), flat(plain::modes(system)), 1e-9));
+  plan.forces(Exec(), arrays.forces, arrays.particles(), 1);
+  EXPECT_TRUE(near(numbers(arrays.forces),
+                   flat(own_share(plain::respond_to_bias(system, 1).forces)), 1e-12));
+}
+
 TEST(FourierRanks, StructureFactorEqualsTheOneRankAnswer) {
   System system = random_system(3001, 0);
   set_modes(system, half_grid(5));
