@@ -206,10 +206,17 @@ def test_bad_input_is_named_and_nothing_is_overwritten(frames, capsys):
 def test_freud_agrees_on_its_own_vectors(frames):
     freud = pytest.importorskip("freud")
     box, positions, _ = frames[0]
-    theirs = freud.diffraction.StaticStructureFactorDirect(bins=4, k_min=0.5, k_max=4)
+    theirs = freud.diffraction.StaticStructureFactorDirect(bins=3, k_max=3.05)
     theirs.compute((freud.Box(*box), positions))
-    ours = fourier.StructureFactor(
-        fourier.Box(*box), wave_vectors=theirs.k_points, shell_edges=theirs.bin_edges
-    )
-    ours.add_frame(positions)
-    assert_allclose(ours.total().means, theirs.S_k, rtol=1e-4)
+    np.savetxt("vectors.csv", theirs.k_points, delimiter=",", encoding="utf-8-sig")
+    write_gsd("melt.gsd", frames[:1])
+    assert sq("melt.gsd", "--vectors", "vectors.csv") == 0
+    assert_allclose(table()["S"], theirs.S_k, rtol=1e-4)
+
+
+@pytest.mark.parametrize("content", [b"", b"1 2\n", b"1 2 nan\n", b"qx qy qz\n", b"\xff\xfe1\0"])
+def test_a_bad_list_of_vectors_is_named(frames, content, capsys):
+    write_gsd("melt.gsd", frames)
+    save("vectors.txt", content)
+    assert sq("melt.gsd", "--vectors", "vectors.txt") != 0
+    assert "vectors.txt must" in capsys.readouterr().err

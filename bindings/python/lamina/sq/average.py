@@ -25,9 +25,17 @@ class Curves:
 
 
 class ShellAverage:
-    """Takes every vector of each frame's reciprocal lattice with 0 < |q| < q_max."""
+    """Takes every vector of each frame's reciprocal lattice with 0 < |q| < q_max, or those given."""
 
-    def __init__(self, q_max: float, shells: int, amplitudes: list[float], partials: bool) -> None:
+    def __init__(
+        self,
+        q_max: float,
+        shells: int,
+        amplitudes: list[float],
+        partials: bool,
+        wave_vectors: NumPyArray | None,
+    ) -> None:
+        self._wave_vectors = wave_vectors
         self._q_max = q_max
         self._edges = fourier.equal_shells(0, q_max, shells).tolist()
         self._amplitudes = amplitudes
@@ -53,9 +61,11 @@ class ShellAverage:
             self._reach = 1.0 if self._structure is None else _MARGIN
             self._listed_cell = cell
             self._collect()
+            is_listed = self._wave_vectors is not None
             self._structure = fourier.StructureFactor(
                 box,
-                miller=fourier.half_space(box, self._reach * self._q_max),
+                miller=None if is_listed else fourier.half_space(box, self._reach * self._q_max),
+                wave_vectors=self._wave_vectors,
                 shell_edges=self._edges,
                 partial_types=self._partial_types,
                 dtype=positions.dtype,

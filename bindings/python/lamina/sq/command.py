@@ -64,6 +64,12 @@ def parser() -> argparse.ArgumentParser:
         help="scattering lengths; the default is 1",
     )
     add("--plane", action="store_true", help="take only wave vectors in the xy plane")
+    add(
+        "--vectors",
+        type=Path,
+        metavar="FILE",
+        help="take these wave vectors, with qx qy qz on each line, in place of the box's own",
+    )
     add("--start", type=int, metavar="I", help="the first frame, counted from 0")
     add("--stop", type=int, metavar="I", help="the frame to stop before")
     add("--step", type=positive_integer, metavar="N", help="take every Nth frame")
@@ -92,6 +98,17 @@ def _checked_cell(frame: Frame) -> NumPyArray:
     return frame.cell
 
 
+def _read_vectors(path: Path) -> NumPyArray:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").replace(",", " ").splitlines()
+        vectors = np.loadtxt(lines, ndmin=2) if any(map(str.strip, lines)) else np.empty((0, 0))
+    except ValueError as error:
+        raise ValueError(f"{path} must be UTF-8 text with only numbers: {error}") from error
+    if vectors.shape[1] != 3 or not np.isfinite(vectors).all():
+        raise ValueError(f"{path} must have three finite numbers on each line")
+    return vectors
+
+
 def _average(trajectory: Trajectory, names: list[str], options: argparse.Namespace) -> Curves:
     indices = range(trajectory.length)[options.start : options.stop : options.step]
     if not indices:
@@ -100,7 +117,10 @@ def _average(trajectory: Trajectory, names: list[str], options: argparse.Namespa
     if len(names) > 1 and not has_partials:
         _say(f"there are {len(names)} types: for partials, name those that you want with --types")
     weights = [dict(options.weights).get(name, 1.0) for name in names]
-    average = ShellAverage(options.q_max, options.shells, weights, has_partials)
+    vectors = _read_vectors(options.vectors) if options.vectors else None
+    if vectors is not None and options.plane:
+        vectors = vectors[vectors[:, 2] == 0]
+    average = ShellAverage(options.q_max, options.shells, weights, has_partials, vectors)
     places = np.array([names.index(n) if n in names else -1 for n in trajectory.type_names], "i4")
     kept_axes = [1, 1, 0 if options.plane else 1]
     for index in tqdm(indices, unit="frame", disable=options.quiet):
