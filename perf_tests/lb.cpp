@@ -135,6 +135,7 @@ void add_steps() {
     add_step<float>("step", cube(length), {.storage = lb::Storage::half});
   }
   add_step<float>("step_force_field", large, {.has_force_field = true});
+  add_step<float>("step_walls", large, {.has_walls = true});
   add_step<float>("step_thermal", large, {.kT = 1e-5});
   add_step<double>("step_thermal", large, {.kT = 1e-5});
   add_step<float>("step_thermal", large, {.storage = lb::Storage::half, .kT = 1e-5});

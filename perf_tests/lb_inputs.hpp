@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <memory>
+#include <numbers>
 #include <optional>
 #include <string>
 #include <vector>
@@ -106,6 +107,7 @@ struct Variant {
   lb::Storage storage = lb::Storage::full;
   double kT = 0;
   bool has_force_field = false;
+  bool has_walls = false;
   std::vector<int> loopback{};
   lb::Axis flow = lb::Axis::x;
   lb::Axis gradient = lb::Axis::y;
@@ -122,6 +124,27 @@ inline lb::Parameters parameters_of(const Variant& variant) {
           .storage = variant.storage};
 }
 
+/// Random spheres of radius 8, clear of the plane, that cover a tenth of the nodes.
+template <class Real>
+void set_random_spheres(lb::Fluid<Real>& fluid) {
+  const lb::Size size = fluid.size();
+  const lb::Size n = fluid.block().extent;
+  const auto rows = static_cast<double>(size[1]);
+  const double radius = std::min(8.0, rows / 2 - 1.5);
+  const Kokkos::View<std::uint8_t***> labels("labels", n[0], n[1], n[2]);
+  const double count =
+      -std::log(0.9) * nodes_in(size) / (4 * std::numbers::pi / 3 * std::pow(radius, 3));
+  for (int k = 0; k < count; ++k) {
+    const std::array center{uniform(1, k) * static_cast<double>(size[0]),
+                            radius + 1 + uniform(2, k) * (rows - 2 * radius - 2),
+                            uniform(3, k) * static_cast<double>(size[2])};
+    fluid.mark(Exec(), labels, lb::sphere(center, radius), 1 + k % 255);
+  }
+  fluid.set_walls(Exec(), labels);
+  check(static_cast<double>(fluid.totals(Exec()).fluid_nodes) / nodes_in(size), 0.9,
+        radius == 8 ? 0.01 : 0.05);
+}
+
 template <class Real>
 std::shared_ptr<lb::Fluid<Real>> random_fluid(const lb::Size& size, const Variant& variant) {
   auto fluid = std::make_shared<lb::Fluid<Real>>(Exec(), shrunk(size), parameters_of(variant),
@@ -131,6 +154,7 @@ std::shared_ptr<lb::Fluid<Real>> random_fluid(const lb::Size& size, const Varian
   if (variant.has_force_field) {
     fluid->set_force_field(Exec(), random_field<Real>(block, 3, lb_force).view);
   }
+  if (variant.has_walls) set_random_spheres(*fluid);
   return fluid;
 }
 

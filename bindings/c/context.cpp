@@ -56,7 +56,7 @@ Call::Call(const char* function, lamina_context& context)
 
 Array Call::array(const lamina_array& given) {
   const auto type = static_cast<unsigned>(given.type);
-  require(type <= LAMINA_UINT64, "an array's type", static_cast<int>(type),
+  require(type <= LAMINA_UINT8, "an array's type", static_cast<int>(type),
           "is none that Lamina knows");
   if (given.type == LAMINA_NONE) return {};
   require(given.rank >= 0 && given.rank <= most_axes, "an array's rank", given.rank,

@@ -3,14 +3,11 @@
 #include <lamina/lb.hpp>
 
 #include "c/lb_block.hpp"
+#include "c/lb_fluid.hpp"
 
 using namespace lamina;
 using namespace lamina::bindings;
 using namespace lamina::bindings::c;
-
-struct lamina_fluid : Object, InEitherPrecision<lb::Fluid> {
-  using InEitherPrecision::InEitherPrecision;
-};
 
 namespace {
 
@@ -32,14 +29,6 @@ lb::Shear shear_of(Call& call, const lamina_shear& shear) {
 
 lamina_fluid_state c_state(const lb::State& s) {
   return {s.step, s.offset, s.seed, s.shear_start, s.density};
-}
-
-template <class Work>
-lamina_status on_fluid(const char* function, lamina_context* context, const lamina_fluid* fluid,
-                       const Work& work) {
-  return run(function, context, [&](Call& call) {
-    call.required("fluid", fluid).visit([&](auto& own, auto /*zero*/) { work(call, own); });
-  });
 }
 
 }  // namespace
@@ -168,6 +157,7 @@ lamina_status lamina_fluid_totals(lamina_context* context, const lamina_fluid* f
     lamina_totals& out = call.required("totals", totals);
     const lb::Totals found = own.totals(call.exec());
     out.mass = found.mass;
+    out.fluid_nodes = found.fluid_nodes;
     std::ranges::copy(found.momentum, out.momentum);
     for (int a = 0; a < 3; ++a) std::ranges::copy(found.stress[a], out.stress[a]);
   });
@@ -177,15 +167,12 @@ lamina_status lamina_fluid_plane_averages(lamina_context* context, const lamina_
                                           lamina_array averages, int axis) {
   std::vector<double> rows;
   const lamina_status status = on_fluid(__func__, context, fluid, [&](Call& call, auto& own) {
-    for (const lb::PlaneAverage& plane : own.plane_averages(call.exec(), lb::Axis{axis})) {
-      rows.push_back(plane.density);
-      for (const auto& triple : {plane.velocity, plane.stress[0], plane.stress[1], plane.stress[2]})
-        rows.insert(rows.end(), triple.begin(), triple.end());
-    }
+    rows = table_of(own.plane_averages(call.exec(), lb::Axis{axis}));
   });
-  constexpr Index columns = 13;
+
   const auto write = [&](Call& call) {
-    call.write("averages", call.array(averages), rows, {std::ssize(rows) / columns, columns});
+    call.write("averages", call.array(averages), rows,
+               {std::ssize(rows) / plane_columns, plane_columns});
   };
   return status != LAMINA_OK ? status : run(__func__, context, write, Scope::own_rank);
 }
@@ -212,5 +199,43 @@ lamina_status lamina_fluid_import_state(lamina_context* context, lamina_fluid* f
     const auto& s = call.required("state", state);
     own.import_state(call.exec(), call.in<Real, 4>("deviations", call.array(deviations)),
                      {s.step, s.offset, s.seed, s.shear_start, s.density});
+  });
+}
+
+lamina_status lamina_fluid_set_viscosity(lamina_context* context, lamina_fluid* fluid,
+                                         double viscosity) {
+  return on_fluid(__func__, context, fluid,
+                  [&](Call& /*call*/, auto& own) { own.set_viscosity(viscosity); });
+}
+
+lamina_status lamina_fluid_set_kT(lamina_context* context, lamina_fluid* fluid, double kT) {
+  return on_fluid(__func__, context, fluid, [&](Call& /*call*/, auto& own) { own.set_kT(kT); });
+}
+
+lamina_status lamina_fluid_save(lamina_context* context, const lamina_fluid* fluid,
+                                const char* path) {
+  return on_fluid(__func__, context, fluid, [&](Call& call, auto& own) {
+    own.save(call.exec(), &call.required("path", path));
+  });
+}
+
+lamina_status lamina_fluid_load(lamina_context* context, lamina_fluid** fluid, const char* path,
+                                const lamina_shear* shear, const int grid[3]) {
+  return run(__func__, context, [&](Call& call) {
+    auto& made = call.emptied("fluid", fluid);
+    call.required("path", path);
+    const lb::Shear protocol = shear != nullptr ? shear_of(call, *shear) : lb::Shear();
+    const bool is_double = call.alone([&] { return lb::checkpoint_info(path).is_double; });
+    call.with_real(is_double ? LAMINA_DOUBLE : LAMINA_FLOAT, [&]<class Real>(Real /*zero*/) {
+      made = new lamina_fluid(
+          lb::Fluid<Real>::load(call.exec(), path, call.distribution(grid, 3), protocol));
+    });
+  });
+}
+
+lamina_status lamina_fluid_write_vtk(lamina_context* context, const lamina_fluid* fluid,
+                                     const char* path) {
+  return on_fluid(__func__, context, fluid, [&](Call& call, auto& own) {
+    own.write_vtk(call.exec(), &call.required("path", path));
   });
 }

@@ -21,7 +21,9 @@ enum class Type {
   int32,
   int64,
   uint32,
-  uint64
+  uint64,
+  /// Only for the labels of walls.
+  uint8
 };
 
 inline constexpr int most_axes = 5;
@@ -44,7 +46,7 @@ struct TypeFacts {
 };
 
 constexpr TypeFacts facts_of(Type type) {
-  constexpr std::array<TypeFacts, 10> facts{{{"left out", 0},
+  constexpr std::array<TypeFacts, 11> facts{{{"left out", 0},
                                              {"float32", 4},
                                              {"float64", 8},
                                              {"complex64", 8},
@@ -53,7 +55,8 @@ constexpr TypeFacts facts_of(Type type) {
                                              {"int32", 4},
                                              {"int64", 8},
                                              {"uint32", 4},
-                                             {"uint64", 8}}};
+                                             {"uint64", 8},
+                                             {"uint8", 1}}};
   return facts[static_cast<int>(type)];
 }
 
@@ -66,7 +69,7 @@ constexpr Type type_of() {
   } else if constexpr (std::is_signed_v<T>) {
     return sizeof(T) == 2 ? Type::int16 : (sizeof(T) == 4 ? Type::int32 : Type::int64);
   } else {
-    return sizeof(T) == 4 ? Type::uint32 : Type::uint64;
+    return sizeof(T) == 1 ? Type::uint8 : (sizeof(T) == 4 ? Type::uint32 : Type::uint64);
   }
 }
 

@@ -43,6 +43,7 @@ module lamina_lb_fluid_calls
   type, bind(c) :: lamina_totals
     ! The stress is symmetric, so C's order does not show.
     real(c_double) :: mass, momentum(3), stress(3, 3)
+    integer(c_int64_t) :: fluid_nodes
   end type
 
   type, bind(c) :: lamina_fluid

@@ -67,7 +67,17 @@ class DeviceArray {
     return true;
   }
 
+  /// The same for a count that wanders from call to call.
+  void reserve_with_slack(const std::string& label, const Space& exec, Index count) {
+    if (count > size()) reserve(label, exec, count + count / 8);
+  }
+
   void set_zero(const Space& exec) const { Kokkos::deep_copy(exec, bytes_, char{0}); }
+
+  /// Copies all of a smaller array to the front.
+  void copy_from(const Space& exec, const DeviceArray& other) const {
+    Kokkos::deep_copy(exec, as_bytes<Bytes>(data(), other.size()), other.bytes_);
+  }
 
   // These copy the first `count` elements, and do not wait.
   void copy_from_host(const Space& exec, const T* values, Index count) const {

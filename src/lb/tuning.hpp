@@ -36,6 +36,14 @@ struct Tuning {
   /// Elements that one work item copies to or from a message.
   static constexpr int copy_length = is_device ? 1 : 1024;
 
+  /// Sampling waits for scattered loads, so it wants many threads.
+  static constexpr unsigned sampling_teams = 6;
+  /// Small, so that a few thousand points reach all multiprocessors.
+  static constexpr int point_team_size = 64;
+  /// Points are sorted if they are this many, on a block too large for the caches.
+  static constexpr Index sorts_from_points = 20000;
+  static constexpr Index sorts_from_slots = is_device ? 400000 : 20000;
+
   // The sums over planes: the fewest packs of a worker, and the most workers.
   static constexpr int min_share = is_device ? 2 : 128;
   static constexpr int partial_sums = is_device ? 131072 : 16384;

@@ -131,6 +131,11 @@ class MpiTransport final : public detail::Transport {
     });
   }
 
+  void trade(std::span<std::int64_t> taken, std::span<const std::int64_t> given) override {
+    const ThreadLevel::Lock lock(threads_);
+    check(MPI_Alltoall(given.data(), 1, MPI_INT64_T, taken.data(), 1, MPI_INT64_T, ranks_));
+  }
+
   std::unique_ptr<detail::Messages> messages() override {
     return std::make_unique<MpiMessages>(ranks_, threads_);
   }

@@ -77,8 +77,8 @@ TEST(Cases, EveryFolderHoldsCasesOfKnownKinds) {
     if (!entry.is_directory()) continue;
     EXPECT_FALSE(case_files(entry.path()).empty()) << entry.path() << " holds no case";
   }
-  const std::set<std::string> kinds = {"fourier", "lb_collide", "lb_steps", "gauge_force",
-                                       "gauge_files"};
+  const std::set<std::string> kinds = {"fourier",       "lb_collide",  "lb_steps",
+                                       "lb_suspension", "gauge_force", "gauge_files"};
   for_every_case([&](const Case& found) {
     EXPECT_TRUE(kinds.contains(found.json.at("kind"))) << "unknown kind " << found.json.at("kind");
   });

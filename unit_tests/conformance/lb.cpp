@@ -1,7 +1,7 @@
 #include <string>
 
 #include "conformance/cases.hpp"
-#include "lb/support.hpp"
+#include "lb/suspension.hpp"
 
 namespace lamina::test {
 namespace {
@@ -70,6 +70,49 @@ TEST(LbConformance, Steps) {
     given.expect("velocity", 3, velocity_of(fluid));
     fluid.step(exec);
     given.expect("pdfs", 19, populations_of(fluid));
+  });
+}
+
+TEST(LbConformance, Suspension) {
+  for_each_case("lb_suspension", [](const Case& found) {
+    const LbCase given(found);
+    const Exec exec;
+    const lb::Size& n = given.size;
+    lb::Fluid<double> fluid(exec, n,
+                            {.viscosity = viscosity_of(given.omega),
+                             .shear = lb::linear(given.shear_velocity),
+                             .offset = given.json.at("offset0").get<double>()});
+    fluid.set_walls(
+        exec,
+        to_view<int***>(array_of(given.json.at("solid"), {n[0], n[1], n[2]}), n[0], n[1], n[2]),
+        given.input<double>("wall_velocity", 3));
+    fluid.set_populations(exec, given.input<double>("pdfs", 19));
+    fluid.set_force_field(exec, given.input<double>("force", 3));
+    const nlohmann::json& listed = given.json.at("particles");
+    Swarm swarm{array_of(listed.at("positions"), {-1, 3}),
+                array_of(listed.at("velocities"), {-1, 3}), array_of(listed.at("forces"), {-1, 3}),
+                array_of(listed.at("masses"), {-1}), array_of(listed.at("friction"), {-1})};
+
+    // A read-out looks at the streaming to come, and at the particles of the step gone by.
+    std::vector<lb::WallForce> before;
+    for (int step = 0; step < given.json.at("steps"); ++step) {
+      before = fluid.wall_forces(exec);
+      swarm.step(fluid);
+    }
+    const std::vector<lb::WallForce> after = fluid.wall_forces(exec);
+    Numbers on_walls;
+    for (std::size_t k = 0; k < 3 * before.size(); ++k)
+      on_walls.push_back(before[k / 3].from_fluid[k % 3] + after[k / 3].from_particles[k % 3]);
+
+    given.expect("pdfs", 19, populations_of(fluid));
+    for (const auto& [key, result] : {std::pair("positions", swarm.positions),
+                                      {"velocities", swarm.velocities},
+                                      {"drags", swarm.drags},
+                                      {"wall_forces", on_walls}}) {
+      EXPECT_LE(largest_difference(result, array_of(given.json.at("expected").at(key), {-1, 3})),
+                given.tolerance)
+          << key;
+    }
   });
 }
 

@@ -1,8 +1,9 @@
 #include <lamina/mpi.hpp>
 
-#include "lb/support.hpp"
+#include "lb/suspension.hpp"
 #include "mpi/collectives.hpp"
 #include "mpi/one_rank_fails.hpp"
+#include "support/scratch_folder.hpp"
 
 #include <gmock/gmock.h>
 
@@ -269,6 +270,111 @@ TEST(LbMpi, ALoopbackAxisSendsGhostsThroughTheExchange) {
     for (const int layers : {1, 3})
       expect_the_one_rank_ghosts(loopback, {.offset = offset, .ghost_layers = layers}, 19);
   }
+}
+
+/// Every so manyth particle, wherever it lies. With three ranks or more, the last has none.
+std::vector<std::size_t> passed_here(std::size_t count) {
+  const int passing = world().size() > 2 ? world().size() - 1 : world().size();
+  std::vector<std::size_t> own;
+  for (std::size_t p = world().rank(); p < count && world().rank() < passing; p += passing)
+    own.push_back(p);
+  return own;
+}
+
+template <class Real>
+void expect_the_one_rank_suspension(const lb::Size& size, const lb::Parameters& parameters) {
+  const auto run = [&](const Distribution& distribution, Swarm& swarm) {
+    lb::Fluid<Real> fluid(Exec(), size, parameters, distribution);
+    randomize(fluid);
+    set_random_walls(fluid, true, 0.4);
+    fluid.step(Exec());
+    set_random_walls(fluid);
+    for (int step = 0; step < 3; ++step) {
+      fluid.spread_forces(Exec(), vectors_view(swarm.positions), vectors_view(swarm.forces));
+      swarm.step(fluid);
+    }
+    return fluid;
+  };
+  Swarm all = random_swarm(25);
+  const lb::Fluid<Real> alone = run({}, all);
+  for (const Distribution& distribution : lb_distributions()) {
+    SCOPED_TRACE(
+        ::testing::PrintToString(std::tuple(size, distribution.grid, distribution.loopback_axes)));
+    Swarm own = random_swarm(25).chosen(passed_here(25));
+    const lb::Fluid<Real> split = run(distribution, own);
+    expect_same_block(split, alone);
+    EXPECT_EQ(own.drags, all.chosen(passed_here(25)).drags);
+    EXPECT_EQ(wall_forces_of(split), wall_forces_of(alone));
+    EXPECT_EQ(velocity_at(split, own.positions), velocity_at(alone, own.positions));
+    EXPECT_EQ(split.totals(Exec()).fluid_nodes, alone.totals(Exec()).fluid_nodes);
+  }
+}
+
+TEST(LbMpi, WallsAndParticlesGiveTheBitsOfOneRank) {
+  lb::Parameters parameters = thermal_shear();
+  expect_the_one_rank_suspension<double>({19, 5, 4}, parameters);
+  parameters.flow = lb::Axis::z;
+  parameters.gradient = lb::Axis::x;
+  parameters.storage = lb::Storage::half;
+  expect_the_one_rank_suspension<float>({6, 17, 5}, parameters);
+  expect_the_one_rank_suspension<float>({4, 4, 4}, {.viscosity = 0.1});
+  expect_the_one_rank_suspension<double>({4, 5, 9}, {.viscosity = 0.1, .kT = 1e-5});
+}
+
+TEST(LbMpi, ABadParticleOrWallOnOneRankIsReportedOnAll) {
+  lb::Fluid<double> fluid(Exec(), {8, 8, 8}, thermal_shear(), world());
+  const bool is_last = world().rank() == world().size() - 1;
+  Swarm swarm = random_swarm(2);
+  if (is_last) swarm.positions[0] = NAN;
+  EXPECT_TRUE(refuses(
+      [&] {
+        swarm.step(fluid);
+        fluid.totals(Exec());
+      },
+      {"position"}));
+  const auto labels = blank_labels(fluid);
+  if (is_last) Kokkos::deep_copy(labels, 1);
+  EXPECT_TRUE(refuses([&] { fluid.set_walls(Exec(), labels); }, {"no solid"}));
+  if (world().size() > 1) {
+    EXPECT_TRUE(refuses([&] { alike(1, 8, 1, 1).step(fluid); }, {"tags"}));
+  }
+  fluid.step(Exec());
+  EXPECT_EQ(fluid.totals(Exec()).fluid_nodes, 512);
+}
+
+TEST(LbMpi, FilesAreThoseOfOneRankAndResumeOnAnyNumber) {
+  const auto make = [](const Distribution& distribution) {
+    lb::Fluid<float> fluid(Exec(), {9, 6, 5}, thermal_shear(), distribution);
+    randomize(fluid);
+    set_random_walls(fluid);
+    fluid.step(Exec(), 3);
+    return fluid;
+  };
+  const ScratchFolder own;
+  const ScratchFolder shared(world());
+  lb::Fluid<float> alone = make({});
+  alone.save(Exec(), own.path());
+  alone.write_vtk(Exec(), own.path("image"));
+  alone.step(Exec(), 4);
+  for (const Distribution& distribution : lb_distributions()) {
+    const lb::Fluid<float> split = make(distribution);
+    split.save(Exec(), shared.path());
+    split.write_vtk(Exec(), shared.path("image"));
+    EXPECT_TRUE(shared.contents() == own.contents());
+    EXPECT_TRUE(shared.contents("image") == own.contents("image"));
+  }
+  for (int ranks = 1; ranks <= world().size(); ++ranks) {
+    MPI_Comm some = MPI_COMM_NULL;
+    MPI_Comm_split(MPI_COMM_WORLD, world().rank() / ranks, 0, &some);
+    auto resumed = lb::Fluid<float>::load(Exec(), shared.path(), mpi::communicator(some));
+    resumed.step(Exec(), 4);
+    expect_same_block(resumed, alone);
+    MPI_Comm_free(&some);
+  }
+  std::string damaged = own.contents();
+  damaged[damaged.size() / 2] ^= 1;
+  EXPECT_TRUE(refuses([&] { lb::Fluid<float>::load(Exec(), shared.holding(damaged), world()); },
+                      {"checksum"}));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <lamina/lb.hpp>
 
 #include "c/tests/fixture.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace lamina::test::c {
 
@@ -67,9 +68,9 @@ TEST_P(CLb, AFluidShearsReadsOutAndResumes) {
   EXPECT_NEAR(density.values()[5], 1, 1e-4);
   EXPECT_NEAR(velocity.values()[0], -0.04 * 3.5 / 8, 1e-6);
   EXPECT_NEAR(stress.values()[1], 0.1 * 0.04 / 8, 1e-7);
-  std::vector<double> rows(8 * 13);
-  EXPECT_OK(lamina_fluid_plane_averages(context, fluid, describe(rows.data(), {8, 13}), 1));
-  EXPECT_NEAR(rows[7 * 13 + 1], 0.04 * 3.5 / 8, 1e-6);
+  std::vector<double> rows(8 * 14);
+  EXPECT_OK(lamina_fluid_plane_averages(context, fluid, describe(rows.data(), {8, 14}), 1));
+  EXPECT_NEAR(rows[7 * 14 + 1], 0.04 * 3.5 / 8, 1e-6);
 
   const auto saved = filled(0.0, {3, 8, 2, 19});
   lamina_fluid_state state{};
@@ -105,6 +106,53 @@ TEST_P(CLb, AFluidShearsReadsOutAndResumes) {
   EXPECT_EQ(saved.values(), good);
   EXPECT_REFUSED(lamina_fluid_density(context, fluid, filled(0.0, {3, 7, 2})),
                  "density.extents = (3, 7, 2)");
+  lamina_destroy(fluid);
+}
+
+TEST_P(CLb, AHeldParticleFeelsTheFlowAlongAMovingWallAfterALoad) {
+  lamina_fluid_parameters parameters = lamina_default_fluid_parameters();
+  parameters.viscosity = 1;
+  const std::array<std::int64_t, 3> size{2, 6, 2};
+  lamina_fluid* fluid = nullptr;
+  EXPECT_OK(lamina_fluid_create(context, &fluid, LAMINA_DOUBLE, size.data(), &parameters, nullptr));
+  EXPECT_OK(lamina_fluid_set_viscosity(context, fluid, 0.25));
+  EXPECT_REFUSED(lamina_fluid_set_kT(context, fluid, -1), "kT");
+  const auto labels = filled<std::uint8_t>(0, {2, 6, 2});
+  const auto wall_velocity = filled(0.0, {2, 6, 2, 3});
+  const lamina_shape floor{LAMINA_PLANE, {0, 1, 0}, {0, 1, 0}, 0, 0, 0};
+  const lamina_shape lid{LAMINA_PLANE, {0, 5, 0}, {0, 1, 0}, 0, 0, 1};
+  const std::array speed{0.004, 0.0, 0.0};
+  EXPECT_OK(lamina_fluid_mark(context, fluid, labels, &floor, 1));
+  EXPECT_OK(lamina_fluid_mark(context, fluid, labels, &lid, 2));
+  EXPECT_OK(lamina_fluid_mark_velocity(context, fluid, wall_velocity, &lid, speed.data(), nullptr));
+  EXPECT_OK(lamina_fluid_set_walls(context, fluid, labels, wall_velocity));
+  EXPECT_OK(lamina_fluid_step(context, fluid, 400));
+
+  const ScratchFolder folder;
+  EXPECT_OK(lamina_fluid_save(context, fluid, folder.path().c_str()));
+  EXPECT_OK(lamina_fluid_write_vtk(context, fluid, folder.path("flow.vti").c_str()));
+  lamina_destroy(fluid);
+  EXPECT_EQ(lamina_fluid_load(context, &fluid, folder.path("flow.vti").c_str(), nullptr, nullptr),
+            LAMINA_FILE_ERROR);
+  EXPECT_OK(lamina_fluid_load(context, &fluid, folder.path().c_str(), nullptr, nullptr));
+  const auto loaded = filled<std::uint8_t>(9, {2, 6, 2});
+  EXPECT_OK(lamina_fluid_walls(context, fluid, loaded));
+  EXPECT_EQ(loaded.values(), labels.values());
+  std::vector<double> on_walls(18, 9);
+  EXPECT_OK(lamina_fluid_wall_forces(context, fluid, describe(on_walls.data(), {3, 2, 3})));
+  EXPECT_NEAR(on_walls[0], 4 * 0.25 * 0.001, 1e-12);
+  EXPECT_EQ(on_walls[12], 0);
+
+  const auto place = numbers<float>({1, 3, 1}, {1, 3});
+  const auto found = filled(0.0, {1, 3});
+  EXPECT_OK(lamina_fluid_velocity_at(context, fluid, found, place));
+  EXPECT_NEAR(found.values()[0], 0.002, 1e-12);
+  const auto rest = filled(0.0, {1, 3});
+  const lamina_fluid_particles held{place,    rest,     no_array, no_array,
+                                    no_array, INFINITY, 2,        no_array};
+  EXPECT_OK(lamina_fluid_spread_forces(context, fluid, place, rest));
+  EXPECT_OK(lamina_fluid_coupled_step(context, fluid, found, &held));
+  EXPECT_NEAR(found.values()[0], 2 * 0.002 / (1 + 1.0 / 8), 1e-8);
   lamina_destroy(fluid);
 }
 

@@ -124,7 +124,7 @@ contains
     type(lamina_fluid) :: fluid
     type(lamina_totals) :: totals
     type(lamina_block) :: block
-    real(dp) :: density(nx, ny, nz), u(nx, ny, nz, 3), stress(nx, ny, nz, 3, 3), rows(13, ny)
+    real(dp) :: density(nx, ny, nz), u(nx, ny, nz, 3), stress(nx, ny, nz, 3, 3), rows(14, ny)
     real(dp) :: profile(ny)
     integer :: y
 

@@ -38,11 +38,12 @@ class Spectrum(NamedTuple):
 
 
 class Totals(NamedTuple):
-    """The mass, the momentum (3,) and the mean viscous stress (3, 3) of a whole fluid."""
+    """The mass, the momentum (3,) and the mean viscous stress (3, 3) of the fluid nodes."""
 
     mass: float
     momentum: NumPyArray
     stress: NumPyArray
+    fluid_nodes: int
 
 
 class PlaneAverages(NamedTuple):
@@ -51,8 +52,25 @@ class PlaneAverages(NamedTuple):
     density: NumPyArray
     velocity: NumPyArray
     stress: NumPyArray
+    fluid_nodes: NumPyArray
 
     @classmethod
     def from_rows(cls, rows: NumPyArray) -> "PlaneAverages":
-        density, velocity, stress = np.split(rows, [1, 4], axis=1)
-        return cls(density[:, 0], velocity, stress.reshape(-1, 3, 3))
+        density, velocity, stress, nodes = np.split(rows, [1, 4, 13], axis=1)
+        return cls(density[:, 0], velocity, stress.reshape(-1, 3, 3), nodes[:, 0].astype(np.int64))
+
+
+class WallForces(NamedTuple):
+    """Each (bodies, 3), starting with label 1."""
+
+    from_fluid: NumPyArray
+    from_particles: NumPyArray
+
+    @property
+    def total(self) -> NumPyArray:
+        total: NumPyArray = self.from_fluid + self.from_particles
+        return total
+
+    @classmethod
+    def from_rows(cls, rows: NumPyArray) -> "WallForces":
+        return cls(rows[:, 0], rows[:, 1])

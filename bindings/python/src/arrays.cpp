@@ -12,12 +12,13 @@ namespace lamina::bindings::python {
 
 namespace {
 
-constexpr std::array<Type, 9> all_types{Type::float32,    Type::float64, Type::complex64,
-                                        Type::complex128, Type::int16,   Type::int32,
-                                        Type::int64,      Type::uint32,  Type::uint64};
+constexpr std::array<Type, 10> all_types{
+    Type::float32, Type::float64, Type::complex64, Type::complex128, Type::int16,
+    Type::int32,   Type::int64,   Type::uint32,    Type::uint64,     Type::uint8};
 
-/// `kind` is one of NumPy's: f, c, i or u.
+/// `kind` is one of NumPy's: f, c, i, u or b.
 Type type_with(char kind, Index bytes) {
+  if (kind == 'b') return Type::uint8;
   const auto* found = std::ranges::find_if(all_types, [&](Type type) {
     return facts_of(type).name[0] == kind && facts_of(type).bytes == bytes;
   });
@@ -28,10 +29,11 @@ char kind_of_format(std::string_view format) {
   if (format.starts_with('=') || format.starts_with('<')) format.remove_prefix(1);
   if (format == "f" || format == "d") return 'f';
   if (format == "Zf" || format == "Zd") return 'c';
+  if (format == "?") return 'b';
   if (format.size() != 1) return '?';
   return std::strchr("hilq", format[0]) != nullptr
              ? 'i'
-             : (std::strchr("ILQ", format[0]) != nullptr ? 'u' : '?');
+             : (std::strchr("BILQ", format[0]) != nullptr ? 'u' : '?');
 }
 
 void require_few_axes(std::size_t axes) {
@@ -125,10 +127,48 @@ std::optional<Array> Call::describe_buffer(nb::handle object, bool& is_read_only
   const Py_buffer& buffer = *PyMemoryView_GET_BUFFER(view);
   require_few_axes(buffer.ndim);
   Array array{buffer.buf, type_with(kind_of_format(buffer.format), buffer.itemsize), buffer.ndim};
-  if (!array.is_given()) return {};
+  if (!can_take(array.type)) return {};
   std::copy_n(buffer.shape, array.rank, array.extent.begin());
   std::copy_n(buffer.strides, array.rank, array.stride.begin());
   is_read_only = buffer.readonly != 0;
+  return array;
+}
+
+Array Call::describe_dlpack(nb::handle capsule) {
+  const auto& tensor = tensors_.emplace_back(nb::cast<nb::ndarray<nb::ro>>(capsule));
+  require_few_axes(tensor.ndim());
+  const std::uint8_t code = tensor.dtype().code;
+  const auto bytes = static_cast<Index>(tensor.itemsize());
+  Array array{const_cast<void*>(tensor.data()),
+              type_with(code < 7 ? "iuf??cb"[code] : '?', bytes),
+              static_cast<int>(tensor.ndim()),
+              {},
+              {},
+              true};
+  for (int axis = 0; axis < array.rank; ++axis) {
+    array.extent[axis] = static_cast<Index>(tensor.shape(axis));
+    array.stride[axis] = tensor.stride(axis) * bytes;
+  }
+  // DLPack orders its producer before Lamina, but says nothing of what comes after.
+  must_wait_ = true;
+  return array;
+}
+
+Array Call::describe_memory(nb::handle description, bool& is_read_only) {
+  const auto [address, kind, bytes, shape, strides, read_only, stream, owner] =
+      nb::cast<std::tuple<std::uintptr_t, char, Index, nb::tuple, nb::object, bool,
+                          std::optional<std::uintptr_t>, nb::object>>(description);
+  require_few_axes(shape.size());
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the protocol gives addresses as numbers
+  Array array = dense_on_device(reinterpret_cast<void*>(address), type_with(kind, bytes),
+                                nb::cast<std::vector<Index>>(shape));
+  for (int axis = 0; axis < array.rank && !strides.is_none(); ++axis)
+    array.stride[axis] = nb::cast<Index>(strides[axis]);
+  is_read_only = read_only;
+  must_wait_ = must_wait_ || !stream;
+  // Lamina's stream is in order with the default one, 0 or 1, by itself.
+  auto* other = reinterpret_cast<void*>(stream.value_or(0));  // NOLINT(performance-no-int-to-ptr)
+  if (stream > 1 && std::ranges::find(streams_, other) == streams_.end()) streams_.push_back(other);
   return array;
 }
 
@@ -144,48 +184,10 @@ Array Call::describe(nb::handle object, bool& is_read_only) {
   if (const auto array = describe_buffer(found, is_read_only)) return *array;
 
   if (!like_.is_valid()) like_ = nb::borrow(object);
-  Array array{.is_on_device = true};
-  if (!nb::isinstance<nb::tuple>(found)) {
-    // DLPack orders its producer before Lamina, but says nothing of what comes after.
-    const auto& tensor = tensors_.emplace_back(nb::cast<nb::ndarray<nb::ro>>(found));
-    require_few_axes(tensor.ndim());
-    const std::uint8_t code = tensor.dtype().code;
-    array = {const_cast<void*>(tensor.data()),
-             type_with(code < 6 ? "iuf??c"[code] : '?', static_cast<Index>(tensor.itemsize())),
-             static_cast<int>(tensor.ndim()),
-             {},
-             {},
-             true};
-    for (int axis = 0; axis < array.rank; ++axis) {
-      array.extent[axis] = static_cast<Index>(tensor.shape(axis));
-      array.stride[axis] = tensor.stride(axis) * static_cast<Index>(tensor.itemsize());
-    }
-    is_read_only = must_wait_ = true;
-  } else {
-    const auto [address, kind, bytes, shape, strides, read_only, stream, owner] =
-        nb::cast<std::tuple<std::uintptr_t, char, Index, nb::tuple, nb::object, bool,
-                            std::optional<std::uintptr_t>, nb::object>>(found);
-    require_few_axes(shape.size());
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the protocol gives addresses as numbers
-    array = {reinterpret_cast<void*>(address),
-             type_with(kind, bytes),
-             static_cast<int>(shape.size()),
-             {},
-             {},
-             true};
-    Index dense = bytes;
-    for (int axis = array.rank - 1; axis >= 0; dense *= array.extent[axis--]) {
-      array.extent[axis] = nb::cast<Index>(shape[axis]);
-      array.stride[axis] = strides.is_none() ? dense : nb::cast<Index>(strides[axis]);
-    }
-    is_read_only = read_only;
-    must_wait_ = must_wait_ || !stream;
-    // Lamina's stream is in order with the default one, 0 or 1, by itself.
-    auto* other = reinterpret_cast<void*>(stream.value_or(0));  // NOLINT(performance-no-int-to-ptr)
-    if (stream > 1 && std::ranges::find(streams_, other) == streams_.end())
-      streams_.push_back(other);
-  }
-  if (!array.is_given())
+  is_read_only = true;
+  const Array array = nb::isinstance<nb::tuple>(found) ? describe_memory(found, is_read_only)
+                                                       : describe_dlpack(found);
+  if (!can_take(array.type))
     throw nb::type_error(
         "lamina: a device array must hold floats or integers of 32 or 64 bits, or complex numbers");
   return array;

@@ -82,6 +82,9 @@ class Call {
   Call& operator=(const Call&) = delete;
   ~Call();
 
+  /// From here on, booleans and unsigned bytes are taken as they are, and not widened.
+  void take_bytes() { takes_bytes_ = true; }
+
   /// None gives an array that is left out.
   Array input(nb::handle object);
   /// Converted to `type`, if that loses nothing.
@@ -101,9 +104,15 @@ class Call {
  private:
   Array describe(nb::handle object, bool& is_read_only);
   std::optional<Array> describe_buffer(nb::handle object, bool& is_read_only);
+  Array describe_dlpack(nb::handle capsule);
+  Array describe_memory(nb::handle description, bool& is_read_only);
+  bool can_take(Type type) const {
+    return type != Type::none && (type != Type::uint8 || takes_bytes_);
+  }
 
   const char* function_;
   Communicator ranks_;
+  bool takes_bytes_ = false;
   bool has_run_ = false;
   bool must_wait_ = false;
   /// The first array in device memory.

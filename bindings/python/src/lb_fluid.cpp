@@ -1,3 +1,4 @@
+#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/function.h>
 #include <nanobind/stl/variant.h>
 
@@ -7,7 +8,6 @@ namespace lamina::bindings::python {
 
 namespace {
 
-using Fluid = Distributed<lb::Fluid>;
 LAMINA_NAMED_OBJECT(Totals, "lamina._types.Totals");
 LAMINA_NAMED_OBJECT(PlaneAverages, "lamina._types.PlaneAverages");
 
@@ -56,11 +56,19 @@ void create_fluid(Fluid* self, const lb::Size& size, double viscosity, const Any
   });
 }
 
-/// Calls work(fluid, exec).
-template <class Work>
-void on_own(const Fluid& self, const Work& work) {
-  run("lamina.lb.Fluid",
-      [&](const Exec& exec) { self.visit([&](auto& own, auto /*zero*/) { work(own, exec); }); });
+Fluid load_fluid(const std::filesystem::path& path, const AnyShear& shear, const Comm& comm,
+                 const std::vector<int>& grid) {
+  const Communicator ranks = communicator_of(comm);
+  const lb::Shear protocol = shear_of(shear);
+  std::optional<Fluid> loaded;
+  run("lamina.lb.Fluid.load", [&](const Exec& exec) {
+    bool is_double = false;
+    ranks.agree([&] { is_double = lb::checkpoint_info(path).is_double; });
+    with_real(is_double ? Type::float64 : Type::float32, [&]<class Real>(Real /*zero*/) {
+      loaded.emplace(lb::Fluid<Real>::load(exec, path, {ranks, grid}, protocol), ranks);
+    });
+  });
+  return std::move(*loaded);  // NOLINT(bugprone-unchecked-optional-access): or it has thrown
 }
 
 /// Calls write(fluid, exec, view) with a field of the block whose nodes have the shape
@@ -94,18 +102,6 @@ void write(const char* function, const Fluid& self, const char* name, const Arra
   });
 }
 
-/// Repeats an array along the axes in front that it lacks.
-Array broadcast(Array array, const std::vector<Index>& shape) {
-  const int missing = static_cast<int>(shape.size()) - array.rank;
-  if (missing <= 0) return array;
-  std::shift_right(array.extent.begin(), array.extent.end(), missing);
-  std::shift_right(array.stride.begin(), array.stride.end(), missing);
-  std::copy_n(shape.begin(), missing, array.extent.begin());
-  std::fill_n(array.stride.begin(), missing, 0);
-  array.rank += missing;
-  return array;
-}
-
 void initialize(const Fluid& self, const ArrayLike& density, const ArrayLike& velocity) {
   Call call("lamina.lb.Fluid.initialize", self.ranks);
   const auto [x, y, z] = block_of(self).second;
@@ -121,18 +117,19 @@ void initialize(const Fluid& self, const ArrayLike& density, const ArrayLike& ve
 Totals totals(const Fluid& self) {
   lb::Totals found;
   on_own(self, [&](auto& own, const Exec& exec) { found = own.totals(exec); });
-  return python_helper("_types", "Totals")(found.mass,
-                                           to_numpy(found.momentum.data(), Type::float64, {3}),
-                                           to_numpy(found.stress.data(), Type::float64, {3, 3}));
+  return python_helper("_types", "Totals")(
+      found.mass, to_numpy(found.momentum.data(), Type::float64, {3}),
+      to_numpy(found.stress.data(), Type::float64, {3, 3}), found.fluid_nodes);
 }
 
 PlaneAverages plane_averages(const Fluid& self, const std::string& axis) {
   const lb::Axis normal = axis_of("axis", axis);
   std::vector<lb::PlaneAverage> planes;
   on_own(self, [&](auto& own, const Exec& exec) { planes = own.plane_averages(exec, normal); });
-  static_assert(sizeof(lb::PlaneAverage) == 13 * sizeof(double));
+
   return python_helper("_types", "PlaneAverages")
-      .attr("from_rows")(to_numpy(planes.data(), Type::float64, {std::ssize(planes), 13}));
+      .attr("from_rows")(
+          to_numpy(table_of(planes).data(), Type::float64, {std::ssize(planes), plane_columns}));
 }
 
 std::pair<AnyArray, lb::State> export_state(const Fluid& self, const AnyArray& out) {
@@ -188,12 +185,15 @@ void bind_shear_and_state(nb::module_& scope) {
 
 void bind_lb_fluid(nb::module_ scope) {
   bind_shear_and_state(scope);
-  nb::class_<Fluid>(
+  nb::class_<Fluid> fluid(
       scope, "Fluid",
       R"(A periodic D3Q19 fluid under Lees-Edwards shear, in lattice units. It starts at rest.
 
 Fields are indexed (x, y, z[, component]) over this rank's block. `storage="half"` keeps the
-populations of a float32 fluid in 16 bits. `grid` has the ranks along each axis.)")
+populations of a float32 fluid in 16 bits. `grid` has the ranks along each axis.)");
+  bind_walls(scope, fluid);
+  bind_particles(fluid);
+  fluid
       .def("__init__", create_fluid, "size"_a, nb::kw_only(), "viscosity"_a, "shear"_a = nb::none(),
            "offset"_a = 0.0, "flow"_a = "x", "gradient"_a = "y",
            "force"_a = std::array<double, 3>{}, "kT"_a = 0.0, "seed"_a = 0, "density"_a = 1.0,
@@ -217,6 +217,18 @@ populations of a float32 fluid in 16 bits. `grid` has the ranks along each axis.
             on_own(self, [&](auto& own, const Exec& /*exec*/) { own.set_force(force); });
           },
           "force"_a, "Replace the uniform force density.")
+      .def(
+          "set_viscosity",
+          [](const Fluid& self, double viscosity) {
+            on_own(self, [&](auto& own, const Exec& /*exec*/) { own.set_viscosity(viscosity); });
+          },
+          "viscosity"_a, "Replace the kinematic viscosity.")
+      .def(
+          "set_kT",
+          [](const Fluid& self, double kT) {
+            on_own(self, [&](auto& own, const Exec& /*exec*/) { own.set_kT(kT); });
+          },
+          "kT"_a, "Replace the thermal energy.")
       .def(
           "set_force_field",
           [](const Fluid& self, const ArrayLike& force) {
@@ -288,6 +300,30 @@ populations of a float32 fluid in 16 bits. `grid` has the ranks along each axis.
           },
           "deviations"_a, "state"_a,
           "With the same parameters, protocol and forces, the run then goes on bit for bit.")
+      .def(
+          "save",
+          [](const Fluid& self, const std::filesystem::path& path) {
+            on_own(self, [&](auto& own, const Exec& exec) { own.save(exec, path); });
+          },
+          "path"_a,
+          "Write a whole checkpoint. An existing file is replaced once the new one is complete.")
+      .def_static("load", load_fluid, "path"_a, nb::kw_only(), "shear"_a = nb::none(),
+                  "comm"_a = nb::none(), "grid"_a = std::vector<int>{},
+                  "The fluid that was saved. Pass `shear` again if it was a function of your own.")
+      .def(
+          "write_vtk",
+          [](const Fluid& self, const std::filesystem::path& path) {
+            on_own(self, [&](auto& own, const Exec& exec) { own.write_vtk(exec, path); });
+          },
+          "path"_a, "Write density, velocity, stress and labels to a .vti file, for ParaView.")
+      .def_prop_ro("viscosity",
+                   [](const Fluid& self) {
+                     return self.get([](const auto& own) { return own.parameters().viscosity; });
+                   })
+      .def_prop_ro("kT",
+                   [](const Fluid& self) {
+                     return self.get([](const auto& own) { return own.parameters().kT; });
+                   })
       .def_prop_ro(
           "state",
           [](const Fluid& self) { return self.get([](const auto& own) { return own.state(); }); })

@@ -63,6 +63,29 @@ def test_lb_steps(cases, library):
         assert_allclose(fluid.populations(), expected["pdfs"], rtol=0, atol=tolerance)
 
 
+def test_lb_suspension(cases, library):
+    for case in cases("lb_suspension"):
+        fluid = lb.Fluid(
+            case["size"],
+            viscosity=(1 / case["omega"] - 0.5) / 3,
+            shear=lb.linear(case["v_s"]),
+            offset=case["offset0"],
+        )
+        fluid.set_walls(library.put(case["solid"]), library.put(case["wall_velocity"]))
+        fluid.set_populations(library.put(case["pdfs"]))
+        fluid.set_force_field(library.put(case["force"]))
+        swarm = case["particles"]
+        for _ in range(case["steps"]):
+            before = fluid.wall_forces()
+            drags = library.get(fluid.coupled_step(**{k: library.put(swarm[k]) for k in swarm}))
+            swarm["velocities"] += (swarm["forces"] + drags) / swarm["masses"][:, None]
+            swarm["positions"] += swarm["velocities"]
+        found = swarm | {"pdfs": fluid.populations(), "drags": drags}
+        found["wall_forces"] = before.from_fluid + fluid.wall_forces().from_particles
+        for key, expected in case["expected"].items():
+            assert_allclose(found[key], expected, rtol=0, atol=case["tolerance"], err_msg=key)
+
+
 def test_gauge_force(cases, library):
     for case in cases("gauge_force"):
         inputs, expected = case["inputs"], case["expected"]["momentum"]

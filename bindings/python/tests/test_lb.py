@@ -1,4 +1,6 @@
 import pickle
+import runpy
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -95,3 +97,71 @@ def test_errors_have_pythons_classes():
     with pytest.raises(FloatingPointError):
         fluid.set_populations(np.full((*SIZE, 19), np.nan))
         fluid.totals()
+
+
+@pytest.mark.parametrize("dtype", [bool, np.uint8, np.int64, float])
+def test_walls_come_from_any_mask(library, dtype):
+    fluid = lb.Fluid((4, 6, 3), viscosity=0.25, force=(1e-6, 0, 0))
+    mask = np.zeros(fluid.size, dtype)
+    mask[:, 0] = 1
+    fluid.set_walls(library.put(mask), velocity=(0, 0, 0.01))
+    fluid.step(600)
+    assert_array_equal(fluid.walls(), mask)
+    assert_array_equal(fluid.plane_averages().fluid_nodes, [0, 12, 12, 12, 12, 12])
+    assert_allclose(fluid.velocity()[..., 2], 0.01, rtol=1e-3)
+    assert_allclose(fluid.wall_forces().total, [[60e-6, 0, 0]], atol=1e-8)
+    fluid.clear_walls()
+    assert fluid.totals().fluid_nodes == 72
+
+
+def test_shapes_mark_their_nodes():
+    fluid = lb.Fluid((9, 8, 7), viscosity=0.1)
+    x, y, z = np.indices(fluid.size) + 0.5
+    labels, velocity = fluid.walls(), np.zeros((*fluid.size, 3))
+    pipe = ~lb.cylinder((0, 4, 3.5), "x", 3)
+    fluid.mark(labels, lb.sphere((0.2, 4, 3), 2), 7)
+    fluid.mark(labels, pipe)
+    fluid.mark_velocity(velocity, pipe, angular_velocity=(0.01, 0, 0))
+    in_ball = np.minimum(abs(x - 0.2), abs(x - 9.2)) ** 2 + (y - 4) ** 2 + (z - 3) ** 2 <= 4
+    in_pipe = np.hypot(y - 4, z - 3.5) > 3
+    assert_array_equal(labels, np.where(in_pipe, 1, 7 * in_ball))
+    assert_allclose(velocity[..., 2], in_pipe * 0.01 * (y - 4))
+
+
+def test_points_keep_their_precision_and_library(library):
+    fluid = lb.Fluid((4, 8, 4), viscosity=0.1, shear=lb.linear(0.04), dtype="float32")
+    fluid.initialize_steady_shear()
+    assert_allclose(fluid.velocity_at([[1, 22, 1]]), [[0.09, 0, 0]], atol=1e-7)
+    place = library.put(np.array([[1.0, 6.0, 1.0]]))
+    fluid.spread_forces(place, 0 * place)
+    drags = library.get(fluid.coupled_step(place, 0 * place, masses=np.inf, friction=np.float32(2)))
+    assert drags.dtype == np.float64
+    assert_allclose(drags, [[2 * 0.01 / (1 + 1 / 8), 0, 0]], atol=1e-7)
+    with pytest.raises(ValueError, match="position is not finite"):
+        fluid.coupled_step(np.nan * place, place, masses=1, friction=1)
+        fluid.totals()
+
+
+def test_a_saved_fluid_goes_on(random, tmp_path):
+    first = stirred(random, shear=lb.linear(0.02), dtype="float32")
+    first.set_kT(1e-5)
+    first.set_viscosity(0.3)
+    first.save(tmp_path / "fluid.lb")
+    second = lb.Fluid.load(tmp_path / "fluid.lb")
+    assert (second.viscosity, second.kT, second.dtype) == (0.3, 1e-5, np.float32)
+    first.step(4)
+    second.step(4)
+    assert_array_equal(first.populations(), second.populations())
+    first.write_vtk(tmp_path / "fluid.vti")
+    with pytest.raises(OSError, match="not a fluid's checkpoint"):
+        lb.Fluid.load(tmp_path / "fluid.vti")
+
+
+def test_the_polymers_of_the_example_stretch_along_the_flow(tmp_path):
+    pytest.importorskip("matplotlib")
+    example = runpy.run_path(str(Path(__file__).parents[3] / "examples/polymers.py"))
+    history = example["simulate"](0.1, 50)
+    along, across, _ = history[25:].var(axis=2).mean(axis=(0, 1))
+    assert along > 3 * across
+    example["draw"](history, tmp_path / "polymers.png")
+    assert (tmp_path / "polymers.png").exists()

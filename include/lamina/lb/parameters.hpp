@@ -47,17 +47,29 @@ struct State {
 
 using Stress = std::array<std::array<double, 3>, 3>;
 
+/// Over the fluid nodes.
 struct Totals {
   double mass = 0;
   std::array<double, 3> momentum{};
   /// The viscous stress, averaged over the nodes.
   Stress stress{};
+  Index fluid_nodes = 0;
 };
 
+/// Over the fluid nodes of a plane. One that has none reads as the fluid at rest.
 struct PlaneAverage {
   double density = 0;
   std::array<double, 3> velocity{};
   Stress stress{};
+  Index fluid_nodes = 0;
+};
+
+/// The force on a body is the sum of the two.
+struct WallForce {
+  /// What the next streaming gives it, without the pressure at rest.
+  std::array<double, 3> from_fluid{};
+  /// What the particles and point forces of the latest step spread on its nodes.
+  std::array<double, 3> from_particles{};
 };
 
 }  // namespace lamina::lb

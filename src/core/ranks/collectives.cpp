@@ -35,13 +35,17 @@ class CallersTransport final : public detail::Transport {
             [root](auto& kept, auto value, int rank) { kept = rank == root ? value : kept; });
   }
 
-  std::unique_ptr<detail::Messages> messages() override {
+  void trade(std::span<std::int64_t> /*taken*/, std::span<const std::int64_t> /*given*/) override {
+    refuse_messages();
+  }
+  std::unique_ptr<detail::Messages> messages() override { refuse_messages(); }
+
+ private:
+  [[noreturn]] static void refuse_messages() {
     detail::fail(
         function, "collectives", "the caller's own",
         "cannot exchange halos; that needs a communicator of the MPI that Lamina was built with");
   }
-
- private:
   /// Calls take(own, other, rank) with each other rank's value. Pieces bound the memory.
   template <class T, class Take>
   void combine(std::span<T> values, const Take& take) {

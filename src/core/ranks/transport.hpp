@@ -45,6 +45,8 @@ class Transport {
   virtual void gather(std::span<std::byte> all, std::span<const std::byte> own) = 0;
   virtual void broadcast(std::span<std::byte> bytes, int root) = 0;
 
+  /// Entry r of `given` goes to rank r, and entry r of `taken` comes from it.
+  virtual void trade(std::span<std::int64_t> taken, std::span<const std::int64_t> given) = 0;
   virtual std::unique_ptr<Messages> messages() = 0;
 };
 

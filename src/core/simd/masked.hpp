@@ -18,6 +18,10 @@ using LaneMask = unsigned;
 
 KOKKOS_FORCEINLINE_FUNCTION constexpr LaneMask first_lanes(int count) { return (1U << count) - 1; }
 
+KOKKOS_FORCEINLINE_FUNCTION constexpr bool has_lane(LaneMask mask, int lane) {
+  return (mask >> lane & 1U) != 0;
+}
+
 /// `others`, with each lane l of the mask replaced by from[l].
 template <class V>
 KOKKOS_FORCEINLINE_FUNCTION V load_masked(const Lane<V>* from, LaneMask mask, V others = V{}) {
@@ -33,7 +37,7 @@ KOKKOS_FORCEINLINE_FUNCTION V load_masked(const Lane<V>* from, LaneMask mask, V 
 #endif
   if (mask == first_lanes(width_v<V>)) return load_pack<V>(from);
   for (int lane = 0; lane < width_v<V>; ++lane) {
-    if ((mask >> lane & 1U) != 0) set_lane(others, lane, from[lane]);
+    if (has_lane(mask, lane)) set_lane(others, lane, from[lane]);
   }
   return others;
 }
@@ -51,7 +55,7 @@ KOKKOS_FORCEINLINE_FUNCTION void store_masked(Lane<V>* to, LaneMask mask, V pack
 #endif
   if (mask == first_lanes(width_v<V>)) return store_pack(to, pack);
   for (int lane = 0; lane < width_v<V>; ++lane) {
-    if ((mask >> lane & 1U) != 0) to[lane] = get_lane(pack, lane);
+    if (has_lane(mask, lane)) to[lane] = get_lane(pack, lane);
   }
 }
 

@@ -3,92 +3,19 @@
 #include <lamina/lb/fluid.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 #include <utility>
 
 #include "core/instantiate.hpp"
-#include "core/ranks/agreement.hpp"
+#include "lb/files/files.hpp"
+#include "lb/fluid/arguments.hpp"
 #include "lb/fluid/import_export.hpp"
-#include "lb/fluid/step.hpp"
 #include "lb/fluid/totals.hpp"
-#include "lb/grid/checks.hpp"
+#include "lb/particles/checks.hpp"
+#include "lb/step/step.hpp"
+#include "lb/walls/marking.hpp"
 
 namespace lamina::lb {
-namespace {
-
 using namespace detail;
-
-template <class Real>
-void check_parameters(std::string_view function, const Parameters& p) {
-  const Real omega = rates<Real>(omega_of_viscosity(p.viscosity)).even;
-  require(p.viscosity > 0 && is_finite(p.viscosity), function, "viscosity", p.viscosity,
-          "must be positive and finite");
-  require(omega > 0 && omega < 2, function, "viscosity", p.viscosity, "gives omega = ", omega,
-          " in this precision, outside (0, 2)");
-  check_finite(function, "offset", p.offset);
-  check_axes(function, p.flow, p.gradient);
-  require(p.kT >= 0 && fits_in<Real>(p.kT), function, "kT", p.kT,
-          "must be finite and not negative");
-  require(p.density >= 1e-20 && p.density <= 1e20, function, "density", p.density,
-          "must be between 1e-20 and 1e20");
-  require(
-      p.storage == Storage::full || (p.storage == Storage::half && sizeof(Real) == sizeof(float)),
-      function, "storage", "half", "needs a Fluid<float>");
-}
-
-Motion motion_at(std::string_view function, const Shear& shear, Index time) {
-  const Motion motion = shear ? shear(static_cast<double>(time)) : Motion{};
-  // Beyond this, the difference of two displacements has too few digits left.
-  constexpr double farthest = 0x1p40;
-  require(std::abs(motion.displacement) <= farthest, function, "shear displacement",
-          motion.displacement, "at time ", time, " must be finite and at most 2^40");
-  require(is_subsonic(motion.velocity), function, "shear velocity", motion.velocity, "at time ",
-          time, " must be finite and below the speed of sound, 0.577");
-  return motion;
-}
-
-/// A step's displacement would be lost in the rounding of a huge offset, so beyond `largest` whole
-/// box lengths are taken off.
-double without_laps(double offset, const Geometry& geometry, double largest) {
-  const auto length = static_cast<double>(geometry.size[geometry.flow]);
-  return std::abs(offset) > largest && length > 0 ? std::fmod(offset, length) : offset;
-}
-
-void add_state(SharedArguments& shared, const State& state) {
-  shared.add("step", state.step);
-  shared.add("offset", state.offset);
-  shared.add("seed", state.seed);
-  shared.add("shear_start", state.shear_start);
-  shared.add("density", state.density);
-}
-
-template <int Components, class T, int Rank>
-Field<T, Components> checked_field(std::string_view function, std::string_view argument,
-                                   const Strided<T, Rank>& view, const Geometry& geometry) {
-  const Size block = geometry.ranks.block().extent;
-  std::array<Index, Rank> expected{};
-  expected.fill(Components);
-  if constexpr (Rank == 5) expected.fill(3);
-  std::copy(block.begin(), block.end(), expected.begin());
-  if (!std::equal(expected.begin(), expected.end(), view.extent.data())) {
-    fail(function, std::string(argument) + ".extents", view.extent, "must be ", expected);
-  }
-  check_array(function, argument, view);
-  return field_of<Components>(view, geometry.axes, geometry.axes);
-}
-
-/// Collective, for a call with nothing else to check.
-template <int Components, class OwnedStorage, class T, int Rank>
-Field<T, Components> agreed_field(const OwnedStorage& storage, std::string_view function,
-                                  std::string_view argument, const Strided<T, Rank>& view) {
-  Field<T, Components> field;
-  agree(storage.ranks(), function,
-        [&] { field = checked_field<Components>(function, argument, view, storage->geometry); });
-  return field;
-}
-
-}  // namespace
 
 template <class Real, class Space>
 Fluid<Real, Space>::Fluid(const Space& exec, const Size& size, const Parameters& parameters,
@@ -121,36 +48,131 @@ template <class Real, class Space>
 void Fluid<Real, Space>::step(const Space& exec, Index count) {
   constexpr std::string_view function = "lamina::lb::Fluid::step";
 
-  // The protocol is evaluated for a batch of steps first, so that ranks agree once per batch.
   constexpr Index batch = 1 << 16;
   Index left = count;
   do {
     const Index steps = std::clamp<Index>(left, 0, batch);
     agree(storage_.ranks(), function, [&](SharedArguments& shared) {
       require(count >= 0, function, "count", count, "must not be negative");
-      const State& now = storage_->state;
-      std::vector<Motion>& motions = storage_->coming_motions;
-      motions.resize(steps);
-      for (Index k = 0; k < steps; ++k) {
-        motions[k] =
-            motion_at(function, storage_->parameters.shear, now.step - now.shear_start + k + 1);
-      }
+      report_faults(function, exec, *storage_);
       shared.add("count", count);
-      shared.add_digest("the shear protocol", [&](Digest& digest) {
-        for (const Motion& motion : motions) digest.add(motion.displacement).add(motion.velocity);
-      });
+      plan_motions(function, *storage_, steps, shared);
     });
-    FluidStorage<Real, Space>& storage = *storage_;
-    for (const Motion& motion : storage.coming_motions) {
-      stream_and_collide(exec, storage, motion.velocity);
-      storage.state.offset += motion.displacement - storage.motion.displacement;
-      ++storage.state.step;
-      storage.motion = motion;
-      storage.is_resuming = false;
-      if (--left > 0) InterruptionCheck::poll();
-    }
-
+    make_planned_steps(exec, *storage_);
+    left -= steps;
+    if (left > 0) InterruptionCheck::poll();
   } while (left > 0);
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::couple(const Space& exec, const Vectors& drags,
+                                const Particles<Space>& particles) {
+  constexpr std::string_view function = "lamina::lb::Fluid::coupled_step";
+  PointReader reader;
+  agree(storage_.ranks(), function, [&](SharedArguments& shared) {
+    reader = checked_particles(function, storage_->geometry, drags, particles,
+                               storage_->parameters.kT > 0);
+    coupling_of(*storage_).faults.report(function, exec);
+    plan_motions(function, *storage_, 1, shared);
+  });
+  storage_->coupling->drag(function, exec, *storage_, drags, reader);
+  make_planned_steps(exec, *storage_);
+  report_own_faults(function, exec, *storage_);
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::interpolate(const Space& exec, const Vectors& velocities,
+                                     const Vectors& positions) const {
+  constexpr std::string_view function = "lamina::lb::Fluid::velocity_at";
+  PointReader points;
+  agree(storage_.ranks(), function, [&] {
+    points = checked_points(function, storage_->geometry, positions);
+    require_apart(function,
+                  {check_per_point(function, "velocities", velocities, points.count, Role::output)},
+                  {check_per_point(function, "positions", positions, points.count)});
+    coupling_of(*storage_).faults.report(function, exec);
+  });
+  storage_->coupling->interpolate(function, exec, *storage_, velocities, points);
+  report_own_faults(function, exec, *storage_);
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::spread(const Space& exec, const Vectors& positions,
+                                const Vectors& forces) {
+  constexpr std::string_view function = "lamina::lb::Fluid::spread_forces";
+  PointReader points;
+  agree(storage_.ranks(), function, [&] {
+    points = checked_points(function, storage_->geometry, positions);
+    points.forces = forces;
+    check_per_point(function, "forces", forces, points.count);
+    coupling_of(*storage_).faults.report(function, exec);
+  });
+  storage_->coupling->spread(function, exec, *storage_, points);
+  report_own_faults(function, exec, *storage_);
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::replace_walls(const Space& exec, const AnyArray<3>& labels,
+                                       const Input<4>* velocity) {
+  constexpr std::string_view function = "lamina::lb::Fluid::set_walls";
+  agree(storage_.ranks(), function, [&](SharedArguments& shared) {
+    if (labels.is_given()) check_any_array(function, "labels", labels, block().extent, Role::input);
+    if (velocity != nullptr) checked_field<3>(function, "velocity", *velocity, storage_->geometry);
+    require_no_waiting_forces(function, *storage_);
+    shared.add("whether there are labels", labels.is_given());
+    shared.add("whether there is a velocity", velocity != nullptr);
+  });
+  replace_wall_field(function, exec, *storage_, labels, velocity);
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::clear_walls(const Space& exec) {
+  replace_walls(exec, {}, nullptr);
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::read_labels(const Space& exec, const AnyArray<3>& labels) const {
+  constexpr std::string_view function = "lamina::lb::Fluid::walls";
+  agree(storage_.ranks(), function,
+        [&] { check_any_array(function, "labels", labels, block().extent, Role::output); });
+  export_labels(exec, *storage_, labels);
+}
+
+template <class Real, class Space>
+std::vector<WallForce> Fluid<Real, Space>::wall_forces(const Space& exec) const {
+  constexpr std::string_view function = "lamina::lb::Fluid::wall_forces";
+  agree(storage_.ranks(), function, [&] { report_faults(function, exec, *storage_, true); });
+  return sum_wall_forces(function, exec, *storage_);
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::mark_labels(const Space& exec, const AnyArray<3>& labels,
+                                     const Shape& shape, int label) const {
+  constexpr std::string_view function = "lamina::lb::Fluid::mark";
+  agree(storage_.ranks(), function, [&] {
+    check_any_array(function, "labels", labels, block().extent, Role::output);
+    check_shape(function, shape);
+    require(label >= 0 && label <= largest_label, function, "label", label, "must be from 0 to ",
+            largest_label);
+  });
+  for_nodes_in(exec, shape, size(), block(), GiveLabel{labels, static_cast<std::uint8_t>(label)});
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::mark_motion(const Space& exec, const Output<4>& velocity,
+                                     const Shape& shape, const RigidMotion& motion) const {
+  constexpr std::string_view function = "lamina::lb::Fluid::mark_velocity";
+  GiveVelocity<Real> give{velocity, {}, {}};
+  agree(storage_.ranks(), function, [&] {
+    checked_field<3>(function, "velocity", velocity, storage_->geometry);
+    check_shape(function, shape);
+    for (int a = 0; a < 3; ++a) {
+      check_finite(function, "motion.velocity", give.velocity[a] = motion.velocity[a]);
+      check_finite(function, "motion.angular_velocity",
+                   give.angular_velocity[a] = motion.angular_velocity[a]);
+    }
+  });
+  for_nodes_in(exec, shape, size(), block(), give);
 }
 
 template <class Real, class Space>
@@ -163,6 +185,7 @@ void Fluid<Real, Space>::set_shear(Shear shear) {
     const State& now = storage_->state;
     start = storage_->is_resuming ? now.shear_start : now.step;
     motion = motion_at(function, shear, now.step - start);
+    check_plane_is_clear(function, storage_->walls, storage_->geometry, 0, motion.velocity);
     shared.add("shear velocity", motion.velocity);
   });
   storage_->motion = motion;
@@ -179,6 +202,16 @@ void Fluid<Real, Space>::set_force(const std::array<double, 3>& force) {
     shared.add("force", force);
   });
   storage_->parameters.force = force;
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::set_viscosity(double viscosity) {
+  change_parameter("lamina::lb::Fluid::set_viscosity", storage_, &Parameters::viscosity, viscosity);
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::set_kT(double kT) {
+  change_parameter("lamina::lb::Fluid::set_kT", storage_, &Parameters::kT, kT);
 }
 
 template <class Real, class Space>
@@ -237,8 +270,10 @@ void Fluid<Real, Space>::read_stress(const Space& exec, const Output<5>& stress)
 template <class Real, class Space>
 Totals Fluid<Real, Space>::totals(const Space& exec) const {
   constexpr std::string_view function = "lamina::lb::Fluid::totals";
-  agree(storage_.ranks(), function,
-        [&] { prepare_plane_sums(exec, *storage_, axis_for_totals(storage_->geometry.extent)); });
+  agree(storage_.ranks(), function, [&] {
+    report_faults(function, exec, *storage_, true);
+    prepare_plane_sums(exec, *storage_, axis_for_totals(storage_->geometry.extent));
+  });
   return totals_of(function, exec, *storage_);
 }
 
@@ -247,6 +282,7 @@ std::vector<PlaneAverage> Fluid<Real, Space>::plane_averages(const Space& exec, 
   constexpr std::string_view function = "lamina::lb::Fluid::plane_averages";
   agree(storage_.ranks(), function, [&](SharedArguments& shared) {
     check_axis(function, "axis", axis);
+    report_faults(function, exec, *storage_, true);
     prepare_plane_sums(exec, *storage_, storage_->geometry.axes.of_caller(axis));
     shared.add("axis", axis);
   });
@@ -261,11 +297,12 @@ void Fluid<Real, Space>::read_populations(const Space& exec, const Output<4>& pd
 }
 
 template <class Real, class Space>
-State Fluid<Real, Space>::save(const Space& exec, const Output<4>& deviations) const {
+State Fluid<Real, Space>::read_state(const Space& exec, const Output<4>& deviations) const {
   constexpr std::string_view function = "lamina::lb::Fluid::export_state";
   Field<Real, directions> field;
   agree(storage_.ranks(), function, [&] {
     field = checked_field<directions>(function, "deviations", deviations, storage_->geometry);
+    report_faults(function, exec, *storage_, true);
     prepare_plane_sums(exec, *storage_, axis_for_totals(storage_->geometry.extent));
   });
   // The View may hold the last good checkpoint.
@@ -289,14 +326,13 @@ void Fluid<Real, Space>::restore(const Space& exec, const Input<4>& deviations,
   Motion motion;
   agree(storage_.ranks(), function, [&](SharedArguments& shared) {
     field = checked_field<directions>(function, "deviations", deviations, storage_->geometry);
-    require(saved.step >= 0 && saved.step <= Index{1} << 53, function, "state.step", saved.step,
-            "must be between 0 and 2^53");
-    require(saved.shear_start >= 0 && saved.shear_start <= saved.step, function,
-            "state.shear_start", saved.shear_start, "must be between 0 and the step, ", saved.step);
-    check_finite(function, "state.offset", saved.offset);
+
+    check_state(function, saved);
     require(saved.density == storage_->state.density, function, "state.density", saved.density,
             "differs from this fluid's ", storage_->state.density);
     motion = motion_at(function, storage_->parameters.shear, saved.step - saved.shear_start);
+    check_plane_is_clear(function, storage_->walls, storage_->geometry, saved.offset,
+                         motion.velocity);
     add_state(shared, saved);
   });
   import_populations(exec, *storage_, field, Basis::deviations);
@@ -305,6 +341,65 @@ void Fluid<Real, Space>::restore(const Space& exec, const Input<4>& deviations,
   storage_->state.offset = without_laps(saved.offset, storage_->geometry, 0x1p32);
   storage_->is_resuming = true;
   storage_->motion = motion;
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::save(const Space& exec, const std::filesystem::path& path) const {
+  constexpr std::string_view function = "lamina::lb::Fluid::save";
+  agree(storage_.ranks(), function, [&](SharedArguments& shared) {
+    require_no_waiting_forces(function, *storage_);
+    report_faults(function, exec, *storage_, true);
+    prepare_plane_sums(exec, *storage_, axis_for_totals(storage_->geometry.extent));
+    shared.add("path", path.string());
+    shared.add("whether there is a force field", storage_->has_force_field());
+  });
+  // The file may hold the last good checkpoint.
+  sound_totals(function, exec, *storage_);
+  write_checkpoint(function, exec, *storage_, path);
+}
+
+template <class Real, class Space>
+Fluid<Real, Space> Fluid<Real, Space>::load(const Space& exec, const std::filesystem::path& path,
+                                            const Distribution& distribution, const Shear& shear) {
+  constexpr std::string_view function = "lamina::lb::Fluid::load";
+  std::optional<SharedFile> file;
+  Header header;
+  CheckpointInfo& info = header.info;
+  Motion motion;
+  agree(distribution.communicator, function, [&](SharedArguments& shared) {
+    header = read_header(function, path,
+                         file.emplace(function, path, SharedFile::Mode::read, Communicator()));
+    require(info.is_double == std::is_same_v<Real, double>, function, "path", path,
+            "it holds a fluid in ", info.is_double ? "double" : "float");
+    require(shear || !info.needs_shear, function, "shear", "left out",
+            "the saved fluid's protocol was a function of your own; pass it again");
+    if (shear) info.parameters.shear = shear;
+    check_state(function, info.state);
+    motion = motion_at(function, info.parameters.shear, info.state.step - info.state.shear_start);
+    shared.add("the file's checksum", header.checksum);
+    add_state(shared, info.state);
+  });
+  Fluid fluid(exec, info.size, info.parameters, distribution);
+  fluid.storage_->state = info.state;
+  fluid.storage_->motion = motion;
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the check above has opened it
+  read_checkpoint(function, exec, *fluid.storage_, path, *file, header);
+  return fluid;
+}
+
+template <class Real, class Space>
+void Fluid<Real, Space>::write_vtk(const Space& exec, const std::filesystem::path& path) const {
+  constexpr std::string_view function = "lamina::lb::Fluid::write_vtk";
+  agree(storage_.ranks(), function, [&](SharedArguments& shared) {
+    report_faults(function, exec, *storage_, true);
+    shared.add("path", path.string());
+  });
+  write_image_data(function, exec, *storage_, path);
+}
+
+template <class Real, class Space>
+Parameters Fluid<Real, Space>::parameters() const {
+  return storage_->parameters;
 }
 
 template <class Real, class Space>
@@ -330,7 +425,7 @@ Box Fluid<Real, Space>::block() const {
 
 template <class Real, class Space>
 Index Fluid<Real, Space>::bytes() const {
-  return storage_->bytes();
+  return storage_->bytes() + (storage_->coupling ? storage_->coupling->bytes() : 0);
 }
 
 LAMINA_CLASS_OF_REALS(Fluid);

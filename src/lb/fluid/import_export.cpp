@@ -25,12 +25,14 @@ struct Conversion {
 template <class Real, class Streaming>
 struct ReadPopulations {
   Streaming streaming;
+  WallMap<Real> walls;
   Field<Real, directions> pdfs;
   Conversion<Real> convert;
 
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, int y, int z) const {
-    const auto slots = streaming.load(lanes, streaming.slots(lanes, y, z));
+    auto slots = streaming.load(lanes, streaming.slots(lanes, y, z));
+    walls.blank(lanes, y, z, slots);
     Populations<typename Lanes::Value> f;
     LAMINA_UNROLL
     for (int i = 0; i < directions; ++i) {
@@ -117,14 +119,17 @@ struct FromSteadyShear {
   }
 };
 
-template <class Streaming, class Source>
+template <class Real, class Streaming, class Source>
 struct WritePopulations {
   Streaming streaming;
+  WallMap<Real> walls;
   Source source;
 
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, int y, int z) const {
-    streaming.push(lanes, streaming.slots(lanes, y, z), source(lanes, y, z));
+    auto f = source(lanes, y, z);
+    walls.blank(lanes, y, z, f);
+    streaming.push(lanes, streaming.slots(lanes, y, z), f);
   }
 };
 
@@ -147,7 +152,8 @@ void write(const std::string& label, const Space& exec, const FluidStorage<Real,
                                                   FieldOrder(storage.geometry, stride).axis)
                          .streaming;
     sweep_block(label, exec, storage, stride,
-                WritePopulations<decltype(streaming), Source>{streaming, source});
+                WritePopulations<Real, decltype(streaming), Source>{streaming, storage.walls.map(),
+                                                                    source});
   });
 }
 
@@ -180,7 +186,8 @@ void export_populations(const Space& exec, const FluidStorage<Real, Space>& stor
             .streaming;
     sweep_into<Real>("lamina::lb::read_populations", exec, storage.geometry.extent, suited.order,
                      pdfs.is_interleaved,
-                     ReadPopulations<Real, decltype(streaming)>{streaming, pdfs, {storage, basis}});
+                     ReadPopulations<Real, decltype(streaming)>{
+                         streaming, storage.walls.map(), pdfs, {storage, basis}});
   });
 }
 
@@ -215,7 +222,7 @@ void set_steady_shear(const Space& exec, const FluidStorage<Real, Space>& storag
   const Geometry& geometry = storage.geometry;
   const auto rows = static_cast<double>(geometry.size[1]);
   FromSteadyShear<Real> source{storage.rate,
-                               static_cast<Real>(storage.mass_unit * storage.state.density),
+                               static_cast<Real>(storage.stored_density()),
                                {},
                                static_cast<double>(geometry.block.origin[1]) + (1 - rows) / 2,
                                storage.plane_crossing(storage.motion.velocity)};

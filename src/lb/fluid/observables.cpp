@@ -4,38 +4,28 @@
 #include <utility>
 
 #include "core/instantiate.hpp"
-#include "lb/fluid/thermal_noise.hpp"
+#include "lb/parts/observer.hpp"
 #include "lb/sweep/interleaved_store.hpp"
 #include "reduce/ordered_sum.hpp"
 
 namespace lamina::lb::detail {
 namespace {
 
-/// The stress of nodes that have streamed, with its random part.
-template <class Real, class Access, class Lanes, class Nodes>
-KOKKOS_FORCEINLINE_FUNCTION auto stress_at(const Access& access, const ThermalNoise<Real>& noise,
-                                           const Lanes& lanes, const Nodes& nodes) {
-  auto stress = viscous_stress(nodes.f, nodes.moments, nodes.force, access.rate.even);
-  noise.add_random_stress(lanes, nodes.slots.y, nodes.slots.z, nodes.moments.density, stress);
-  return stress;
-}
-
-template <class Real, class Access>
+template <class Real, class Observer>
 struct ReadFields {
-  Access access;
-  ThermalNoise<Real> noise;
+  Observer observer;
   Hydrodynamics<Real> fields;
   Real inverse_unit;
 
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, int y, int z) const {
-    const auto nodes = access.stream(lanes, y, z, noise);
+    const auto nodes = observer.stream(lanes, y, z);
     if (fields.density.data != nullptr) {
       fields.density.store(lanes, y, z, {nodes.moments.density * inverse_unit});
     }
     if (fields.velocity.data != nullptr) fields.velocity.store(lanes, y, z, nodes.moments.velocity);
     if (fields.stress.data != nullptr) {
-      const auto stress = stress_at(access, noise, lanes, nodes);
+      const auto stress = observer.stress(lanes, nodes);
       Kokkos::Array<typename Lanes::Value, 9> flat;
       LAMINA_UNROLL
       for (int k = 0; k < 9; ++k) flat[k] = stress[k / 3][k % 3] * inverse_unit;
@@ -46,10 +36,9 @@ struct ReadFields {
 
 /// Each plane's packs are dealt out to `workers` threads, whose partial sums are then added.
 /// The shares depend on the block alone, so the result does not depend on the number of threads.
-template <class Real, class Lanes, class Access>
+template <class Real, class Lanes, class Observer>
 struct SumShares {
-  Access access;
-  ThermalNoise<Real> noise;
+  Observer observer;
   /// As [plane][quantity][worker].
   double* partial;
   /// The planes' normal.
@@ -67,9 +56,9 @@ struct SumShares {
   using LaneSums = double[sums::count][Lanes::width];
 
   KOKKOS_FORCEINLINE_FUNCTION void add(LaneSums& sum, const Lanes& lanes, int y, int z) const {
-    const auto nodes = access.stream(lanes, y, z, noise);
+    const auto nodes = observer.stream(lanes, y, z);
     const auto& m = nodes.moments;
-    const auto stress = stress_at(access, noise, lanes, nodes);
+    const auto stress = observer.stress(lanes, nodes);
     Kokkos::Array<typename Lanes::Value, sums::count> terms{};
     terms[sums::excess] = m.excess;
     typename Lanes::Value speed_squared{};
@@ -84,6 +73,12 @@ struct SumShares {
     // No population is faster than sqrt(2), so a faster node has negative ones. NaN fails too.
     const typename Lanes::Value zero{};
     terms[sums::unphysical] = m.density > 0 && speed_squared < 2 ? zero : zero + 1;
+    for (int lane = 0; nodes.solid != 0 && lane < Lanes::width; ++lane) {
+      if (!has_lane(nodes.solid, lane)) continue;
+      LAMINA_UNROLL
+      for (int k = 0; k < sums::count; ++k)
+        terms[k] = Lanes::with_lane(terms[k], lane, k == sums::solid ? 1 : 0);
+    }
     LAMINA_UNROLL
     for (int k = 0; k < sums::count; ++k) {
       Real term[Lanes::width];
@@ -104,11 +99,11 @@ struct SumShares {
       Point at = numbering(static_cast<int>(next));
       LAMINA_UNROLL
       for (int a = 0; a < 3; ++a) at[a] += a == axis ? group : 0;
-      add(sum, lanes_at<Lanes>(at[0], access.streaming.size[0]), at[1], at[2]);
+      add(sum, lanes_at<Lanes>(at[0], observer.access.streaming.size[0]), at[1], at[2]);
     }
 
     const Lanes planes =
-        axis == 0 ? lanes_at<Lanes>(group, access.streaming.size[0]) : Lanes{group, 1};
+        axis == 0 ? lanes_at<Lanes>(group, observer.access.streaming.size[0]) : Lanes{group, 1};
     LAMINA_UNROLL
     for (int k = 0; k < sums::count; ++k) {
       for (int lane = 1; axis != 0 && lane < Lanes::width; ++lane) sum[k][0] += sum[k][lane];
@@ -151,17 +146,6 @@ PlaneShares share_planes(const Geometry& geometry, int axis) {
   return {count, packs, groups, workers, Index{planes} * sums::count};
 }
 
-/// Calls work(medium) once the face buffers are up to date.
-template <class Real, class Space, class Work>
-void with_next_streaming(const Space& exec, FluidStorage<Real, Space>& storage, int advancing_axis,
-                         const Work& work) {
-  storage.start_exchange(exec);
-  storage.finish_exchange(exec);
-  storage.with_stored_type([&]<class Stored>(Stored /*stored*/) {
-    work(storage.template access<Stored>(FluidStorage<Real, Space>::Pass::next, advancing_axis));
-  });
-}
-
 }  // namespace
 
 template <class Real, class Space>
@@ -171,11 +155,12 @@ void read_fields(const Space& exec, FluidStorage<Real, Space>& storage,
   if (fields.velocity.data != nullptr) stride = fields.velocity.stride;
   if (fields.stress.data != nullptr) stride = fields.stress.stride;
   const FieldOrder suited(storage.geometry, stride);
-  with_next_streaming(exec, storage, suited.axis, [&]<class Access>(const Access& access) {
-    sweep_into<Real>("lamina::lb::read_fields", exec, storage.geometry.extent, suited.order,
-                     fields.velocity.is_interleaved || fields.stress.is_interleaved,
-                     ReadFields<Real, Access>{access, ThermalNoise<Real>(storage), fields,
-                                              static_cast<Real>(1 / storage.mass_unit)});
+  storage.exchange(exec);
+  with_observer(storage, suited.axis, [&]<class Observer>(const Observer& observer) {
+    sweep_into<Real>(
+        "lamina::lb::read_fields", exec, storage.geometry.extent, suited.order,
+        fields.velocity.is_interleaved || fields.stress.is_interleaved,
+        ReadFields<Real, Observer>{observer, fields, static_cast<Real>(1 / storage.mass_unit)});
   });
 }
 
@@ -200,20 +185,20 @@ std::vector<double> sum_planes(const Space& exec, FluidStorage<Real, Space>& sto
   double* partial = total + results;
 
   const int advancing_axis = (axis + 1) % 3;
-  with_next_streaming(exec, storage, advancing_axis, [&]<class Access>(const Access& access) {
+  storage.exchange(exec);
+  with_observer(storage, advancing_axis, [&]<class Observer>(const Observer& observer) {
     for_each<Tuning<Space>::team_size>(
         "lamina::lb::sum_shares", exec, Index{shares.groups} * workers,
-        SumShares<Real, Lanes, Access>{.access = access,
-                                       .noise = ThermalNoise<Real>(storage),
-                                       .partial = partial,
-                                       .axis = axis,
-                                       .groups = shares.groups,
-                                       .workers = workers,
-                                       .numbering = {shares.count[0], shares.count[1]},
-                                       .packs = shares.packs,
-                                       .share = share,
-                                       .spacing = interleaves ? 1 : share,
-                                       .stride = interleaves ? workers : 1});
+        SumShares<Real, Lanes, Observer>{.observer = observer,
+                                         .partial = partial,
+                                         .axis = axis,
+                                         .groups = shares.groups,
+                                         .workers = workers,
+                                         .numbering = {shares.count[0], shares.count[1]},
+                                         .packs = shares.packs,
+                                         .share = share,
+                                         .spacing = interleaves ? 1 : share,
+                                         .stride = interleaves ? workers : 1});
   });
   if (workers > 1) {
     ordered_sums("lamina::lb::add_partials", exec, results, workers, PartialSum{partial, workers},

@@ -11,7 +11,15 @@ namespace lamina::lb::detail {
 /// What sum_planes adds up over the nodes, in the kernels' axes.
 namespace sums {
 /// The stress is stored as xx, yy, zz, xy, yz, zx.
-enum : int { excess = 0, momentum = 1, velocity = 4, stress = 7, unphysical = 13, count = 14 };
+enum : int {
+  excess = 0,
+  momentum = 1,
+  velocity = 4,
+  stress = 7,
+  unphysical = 13,
+  solid = 14,
+  count = 15
+};
 }  // namespace sums
 
 template <class Real, class Space>

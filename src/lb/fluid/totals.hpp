@@ -62,11 +62,12 @@ template <class Real, class Space>
 Totals totals_of(std::string_view function, const Space& exec, FluidStorage<Real, Space>& storage) {
   const std::vector<double> sum = sound_totals(function, exec, storage);
   const AxisOrder& axes = storage.geometry.axes;
-  const double nodes = volume(storage.geometry.size);
+  const double nodes = volume(storage.geometry.size) - sum[sums::solid];
   const double per_unit = 1 / storage.mass_unit;
   return {nodes * storage.state.density + sum[sums::excess] * per_unit,
           vector_of(&sum[sums::momentum], per_unit, axes),
-          stress_of(&sum[sums::stress], per_unit / std::max(nodes, 1.0), axes)};
+          stress_of(&sum[sums::stress], per_unit / std::max(nodes, 1.0), axes),
+          static_cast<Index>(nodes)};
 }
 
 template <class Real, class Space>
@@ -81,14 +82,15 @@ std::vector<PlaneAverage> plane_averages_of(std::string_view function, const Spa
   require_sound(function, total_of(all), storage.state.step);
 
   std::vector<PlaneAverage> averages(all.size() / sums::count);
-  const double per_node =
-      static_cast<double>(averages.size()) / std::max(volume(storage.geometry.size), 1.0);
-  const double per_unit = per_node / storage.mass_unit;
   for (std::size_t plane = 0; plane < averages.size(); ++plane) {
     const double* sum = &all[plane * sums::count];
+    const double nodes =
+        volume(storage.geometry.size) / static_cast<double>(averages.size()) - sum[sums::solid];
+    const double per_node = 1 / std::max(nodes, 1.0);
+    const double per_unit = per_node / storage.mass_unit;
     averages[plane] = {storage.state.density + sum[sums::excess] * per_unit,
                        vector_of(sum + sums::velocity, per_node, axes),
-                       stress_of(sum + sums::stress, per_unit, axes)};
+                       stress_of(sum + sums::stress, per_unit, axes), static_cast<Index>(nodes)};
   }
   return averages;
 }

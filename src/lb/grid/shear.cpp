@@ -1,8 +1,7 @@
 #include <lamina/lb/shear.hpp>
 
-#include <cmath>
-
 #include "lb/grid/checks.hpp"
+#include "lb/grid/protocols.hpp"
 
 namespace lamina::lb {
 
@@ -10,7 +9,7 @@ Shear no_shear() { return {}; }
 
 Shear linear(double velocity) {
   detail::check_speed("lamina::lb::linear", "velocity", velocity);
-  return [velocity](double time) { return Motion{velocity * time, velocity}; };
+  return detail::LinearShear{velocity};
 }
 
 Shear oscillatory(double amplitude, double angular_frequency) {
@@ -18,10 +17,7 @@ Shear oscillatory(double amplitude, double angular_frequency) {
   detail::check_finite(function, "amplitude", amplitude);
   detail::check_finite(function, "angular_frequency", angular_frequency);
   detail::check_speed(function, "amplitude * angular_frequency", amplitude * angular_frequency);
-  return [=](double time) {
-    const double phase = angular_frequency * time;
-    return Motion{amplitude * std::sin(phase), amplitude * angular_frequency * std::cos(phase)};
-  };
+  return detail::OscillatoryShear{amplitude, angular_frequency};
 }
 
 }  // namespace lamina::lb

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "lb/storage/streaming.hpp"
+#include "lb/storage/wall_map.hpp"
 
 namespace lamina::lb::detail {
 
@@ -36,6 +37,7 @@ struct FluidAccess {
 
   Streaming<Real, Stored, Offset> streaming;
   Forcing<Real> forcing;
+  WallMap<Real> walls;
   Rates<Real> rate;
   Real background;
 
@@ -45,6 +47,7 @@ struct FluidAccess {
     Populations<Value> f;
     Vector<Value> force;
     Moments<Value> moments;
+    LaneMask solid = 0;
   };
 
   template <class Lanes, class Parts>
@@ -54,7 +57,7 @@ struct FluidAccess {
     nodes.slots = streaming.slots(lanes, y, z);
     nodes.force = forcing.at(lanes, nodes.slots.row[0], streaming.lookahead);
     nodes.f = streaming.pull(lanes, nodes.slots);
-    parts.after_streaming(lanes, nodes);
+    parts.after_streaming(*this, lanes, nodes);
     nodes.moments = moments(nodes.f, nodes.force, background);
     return nodes;
   }

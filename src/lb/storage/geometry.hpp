@@ -18,6 +18,8 @@ struct Geometry {
            const Distribution& distribution, int row_multiple);
 
   Box block_of(int rank) const;
+  /// The caller's component of a vector for each of the kernels' axes.
+  Point components() const { return {axes.axis[0], axes.axis[1], axes.axis[2]}; }
   bool is_exchanged(int axis) const { return ranks.is_exchanged(axes.axis[axis]); }
   bool has_exchange() const { return ranks.has_exchange(); }
   /// Whether the lower (0) or upper (1) y face of a block is the shear plane.

@@ -5,6 +5,7 @@
 
 #include "core/instantiate.hpp"
 #include "core/simd/wide.hpp"
+#include "lb/storage/face_walls.hpp"
 
 namespace lamina::lb::detail {
 namespace {
@@ -51,10 +52,8 @@ FluidStorage<Real, Space>::FluidStorage(const Space& exec, const Parameters& giv
       geometry(std::move(layout)),
       state(first),
       motion(first_motion),
-      rate(rates<Real>(omega_of_viscosity(given.viscosity))),
-      mass_unit(is_half() ? half_mass_unit(given.density) : 1),
-      noise_amplitude(
-          noise_amplitudes<double>(omega_of_viscosity(given.viscosity), mass_unit * given.kT)) {
+      mass_unit(is_half() ? half_mass_unit(given.density) : 1) {
+  derive_rates();
   // Zeros are a fluid at rest.
   const auto zeros = [&](const std::string& label, int arrays, Index elements) {
     return zeroed_arrays(label, exec, arrays, elements * element_bytes());
@@ -65,6 +64,13 @@ FluidStorage<Real, Space>::FluidStorage(const Space& exec, const Parameters& giv
       zeros("lamina::lb::faces", 1, geometry.face_offset(3) * (geometry.has_exchange() ? 1 : 2));
   if (geometry.has_exchange() && !is_empty())
     halo_.emplace(exec, geometry, faces_.data(), element_bytes());
+}
+
+template <class Real, class Space>
+void FluidStorage<Real, Space>::derive_rates() {
+  const double omega = omega_of_viscosity(parameters.viscosity);
+  rate = rates<Real>(omega);
+  noise_amplitude = noise_amplitudes<double>(omega, mass_unit * parameters.kT);
 }
 
 template <class Real, class Space>
@@ -100,7 +106,7 @@ Forcing<Real> FluidStorage<Real, Space>::forcing() const {
   Forcing<Real> result{};
   for (int a = 0; a < 3; ++a) {
     result.uniform[a] = static_cast<Real>(mass_unit * parameters.force[geometry.axes.axis[a]]);
-    if (force_field_.size() > 0) {
+    if (has_force_field()) {
       result.field[a] =
           reinterpret_cast<Real*>(force_field_.data()) + a * array_stride(geometry, sizeof(Real));
     }
@@ -110,7 +116,7 @@ Forcing<Real> FluidStorage<Real, Space>::forcing() const {
 
 template <class Real, class Space>
 void FluidStorage<Real, Space>::allocate_force_field(const Space& exec) {
-  if (force_field_.size() > 0) return;
+  if (has_force_field()) return;
   force_field_ = zeroed_arrays("lamina::lb::force_field", exec, 3,
                                array_stride(geometry, sizeof(Real)) * sizeof(Real));
 }
@@ -122,7 +128,12 @@ void FluidStorage<Real, Space>::start_exchange(const Space& exec) {
 
 template <class Real, class Space>
 void FluidStorage<Real, Space>::finish_exchange(const Space& exec) {
-  if (halo_) halo_->finish(exec);
+  if (!halo_) return;
+  halo_->finish(exec);
+  if (!walls.exists()) return;
+  with_stored_type([&]<class Stored>(Stored /*stored*/) {
+    bounce_at_faces(exec, geometry, access<Stored>(Pass::next));
+  });
 }
 
 template <class Real, class Space>
@@ -136,7 +147,7 @@ double* FluidStorage<Real, Space>::scratch(const Space& exec, Index count) {
 template <class Real, class Space>
 Index FluidStorage<Real, Space>::bytes() const {
   return populations_.bytes() + faces_.bytes() + force_field_.bytes() + scratch_.bytes() +
-         (halo_ ? halo_->bytes() : 0);
+         walls.bytes() + points.bytes() + (halo_ ? halo_->bytes() : 0);
 }
 
 LAMINA_CLASS_OF_REALS(FluidStorage);

@@ -3,6 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -14,8 +15,13 @@
 #include "lb/storage/access.hpp"
 #include "lb/storage/geometry.hpp"
 #include "lb/storage/halo.hpp"
+#include "lb/storage/point_forces.hpp"
+#include "lb/storage/wall_field.hpp"
 
 namespace lamina::lb::detail {
+
+template <class Real, class Space>
+class Coupling;
 
 template <class Real, class Space>
 class FluidStorage {
@@ -39,7 +45,7 @@ class FluidStorage {
   template <class Stored>
   FluidAccess<Real, Stored, Space> access(Pass pass, int axis = 0) const {
     FluidAccess<Real, Stored, Space> result{
-        {}, forcing(), rate, static_cast<Real>(mass_unit * state.density)};
+        {}, forcing(), walls.map(), rate, static_cast<Real>(stored_density())};
     auto& streaming = result.streaming;
     const auto arrays = arrays_at(pass);
     for (int i = 0; i < directions; ++i) streaming.array[i] = reinterpret_cast<Stored*>(arrays[i]);
@@ -64,16 +70,34 @@ class FluidStorage {
   PlaneCrossing<Real> plane_crossing(double shear_velocity) const {
     return {geometry.plane_rows(), geometry.flow, shear_velocity};
   }
+  /// After the viscosity or kT has changed.
+  void derive_rates();
+  bool has_force_field() const { return force_field_.size() > 0; }
   void allocate_force_field(const Space& exec);
   void clear_force_field() { force_field_ = {}; }
 
   /// With an exchange, these two bring the face buffers up to date; otherwise they always are.
   void start_exchange(const Space& exec);
   void finish_exchange(const Space& exec);
+  void exchange(const Space& exec) {
+    start_exchange(exec);
+    finish_exchange(exec);
+  }
+
+  /// Moves the clock on, after a step that has collided with the velocity of `next`.
+  void end_step(const Motion& next) {
+    state.offset += next.displacement - motion.displacement;
+    ++state.step;
+    motion = next;
+    is_resuming = false;
+    parity = !parity;
+    points.end_step();
+  }
 
   /// Room for `count` partial sums, kept between calls.
   double* scratch(const Space& exec, Index count);
 
+  double stored_density() const { return mass_unit * state.density; }
   bool is_empty() const { return geometry.slots() == 0; }
   bool is_half() const { return parameters.storage == Storage::half; }
   Index bytes() const;
@@ -85,11 +109,15 @@ class FluidStorage {
   Motion motion;
   /// Its values at the steps that a call is making.
   std::vector<Motion> coming_motions;
-  Rates<Real> rate;
+  Rates<Real> rate{};
   /// Stored units per unit of mass: a power of two that centres the range of 16 bits, or 1. The
   /// scheme is homogeneous in mass, so the kernels just see a denser fluid.
   double mass_unit;
-  NoisyModes<double> noise_amplitude;
+  NoisyModes<double> noise_amplitude{};
+  WallField<Real, Space> walls;
+  PointForces<Real, Space> points;
+  /// Made by the first call that takes points.
+  std::shared_ptr<Coupling<Real, Space>> coupling;
   /// From import_state until the next step: the protocol's clock is the imported one.
   bool is_resuming = false;
   /// Flips with every step.

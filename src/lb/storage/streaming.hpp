@@ -95,6 +95,40 @@ struct Streaming {
     return result;
   }
 
+  /// The place in its array of the slot in which population i arrives at column x.
+  KOKKOS_FORCEINLINE_FUNCTION Offset slot(const Slots& at, int i, int x) const {
+    return at.row[i] + (slot_step(i, 0) == 0 ? x : (x + 1 == at.period ? 0 : x + 1));
+  }
+
+  /// The link's other slot. If the neighbour has left it alone, it holds what this node sent.
+  KOKKOS_FORCEINLINE_FUNCTION Stored& last_sent(const Slots& at, int i, int x) const {
+    return array[opposite(i)][slot(at, i, x)];
+  }
+
+  /// The entry of a face buffer from which pull() takes population i of a node, if the offset is 0.
+  /// The population must enter through an exchanged face.
+  KOKKOS_FORCEINLINE_FUNCTION const Stored* inbox_entry(int i, const Point& node) const {
+    const int axis = enters_block(i, 1, node[1])
+                         ? 1
+                         : (inbox[2] != nullptr && enters_block(i, 2, node[2]) ? 2 : 0);
+    const int side = enters(i, axis, 0) ? 0 : 1;
+    int k = 0;
+    for (int j = 0; j < i; ++j) k += enters(j, axis, side) ? 1 : 0;
+    if (axis == 0) return inbox[0] + face[0].row_offset(side, k, node[2]) + node[1];
+    if (axis == 2) return inbox[2] + face[2].row_offset(side, k, node[1]) + node[0];
+    const PlaneSide<Real>& beyond = plane[side];
+    const int sample = beyond.resampling.near == 0 ? 1 : 0;
+    const int x =
+        node[0] - lattice_velocity(i, 0) + beyond.first_column + sample * beyond.column_step;
+    const int z = node[2] - lattice_velocity(i, 2) + beyond.first_row + sample * beyond.row_step;
+    return inbox[1] + face[1].row_offset(side, k, z) + x;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool enters_block(int i, int axis, int coordinate) const {
+    return lattice_velocity(i, axis) != 0 &&
+           is_on_face(axis, enters(i, axis, 0) ? 0 : 1, coordinate);
+  }
+
   /// The contents of the pack's slots: after a sweep, what it wrote, under the opposite names.
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION auto load(const Lanes& lanes, const Slots& at) const {
@@ -120,6 +154,9 @@ struct Streaming {
       if (inbox[0] != nullptr && is_on_face(0, side, lanes.x + lane)) {
         enter_x<Lanes>(f, side, lane, y, z);
       }
+    }
+    LAMINA_UNROLL
+    for (int side = 0; side < 2; ++side) {
       if (inbox[2] != nullptr && is_on_face(2, side, z)) enter_z(f, side, lanes, y);
     }
     LAMINA_UNROLL

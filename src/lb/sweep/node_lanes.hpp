@@ -22,6 +22,8 @@ concept NodeLanes = requires(const Lanes lanes, Value value, Real* memory, Index
   { lanes.load_ring(memory, stride, n, n) } -> std::same_as<Value>;
   lanes.store_ring(memory, stride, n, n, value);
   Lanes::prefetch(memory);
+  // The lanes that store and store_ring leave alone.
+  { lanes.unwritten } -> std::convertible_to<LaneMask>;
   // For the stores that follow a collision.
   lanes.readdressed();
 
@@ -35,6 +37,18 @@ concept NodeLanes = requires(const Lanes lanes, Value value, Real* memory, Index
   { Lanes::with_lane(value, n, *memory) } -> std::same_as<Value>;
   { lanes.pad(value, *memory) } -> std::same_as<Value>;
 };
+
+template <class Lanes>
+KOKKOS_FORCEINLINE_FUNCTION Lanes writing_all_but(Lanes lanes, LaneMask unwritten) {
+  lanes.unwritten = unwritten;
+  return lanes;
+}
+
+/// For a kernel whose threads each visit a node of their own choice.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION ScalarLanes<Real, 1> one_node(int x) {
+  return {x, 1};
+}
 
 /// The lanes of a backend. Where threads are scalar, each takes `ScalarNodes` nodes.
 template <class Real, class Space, int ScalarNodes = 1>

@@ -6,6 +6,7 @@
 #include <lamina/lb/node.hpp>
 
 #include "core/simd/half.hpp"
+#include "core/simd/masked.hpp"
 #include "core/simd/opaque.hpp"
 #include "core/simd/pair.hpp"
 
@@ -23,12 +24,15 @@ struct ScalarLanes {
 
   int x;
   int count;
+  LaneMask unwritten = 0;
 
   KOKKOS_FORCEINLINE_FUNCTION static void prefetch(const void* /*address*/) {}
 
   /// The same pack, for the stores that follow a collision: on a GPU it is cheaper to work their
   /// addresses out again than to hold those of the loads in 38 registers.
-  KOKKOS_FORCEINLINE_FUNCTION ScalarLanes readdressed() const { return {opaque(x), count}; }
+  KOKKOS_FORCEINLINE_FUNCTION ScalarLanes readdressed() const {
+    return {opaque(x), count, unwritten};
+  }
 
   template <class Stored>
   KOKKOS_FORCEINLINE_FUNCTION Value load(const Stored* from) const {
@@ -43,7 +47,13 @@ struct ScalarLanes {
 
   template <class Stored>
   KOKKOS_FORCEINLINE_FUNCTION void store(Stored* to, const Value& value) const {
-    *reinterpret_cast<Packed<Stored>*>(to) = narrow<Packed<Stored>>(value);
+    if (unwritten == 0) {
+      *reinterpret_cast<Packed<Stored>*>(to) = narrow<Packed<Stored>>(value);
+      return;
+    }
+    for (int l = 0; l < Width; ++l) {
+      if (!has_lane(unwritten, l)) to[l] = narrow<Stored>(get_lane(value, l));
+    }
   }
 
   template <class Stored, class Offset>
@@ -60,7 +70,8 @@ struct ScalarLanes {
   KOKKOS_FORCEINLINE_FUNCTION void store_ring(Stored* base, Offset row, int start, int period,
                                               const Value& value) const {
     for (int l = 0; l < Width; ++l) {
-      if (has(l)) base[row + ring_column(start, l, period)] = narrow<Stored>(get_lane(value, l));
+      if (has(l) && !has_lane(unwritten, l))
+        base[row + ring_column(start, l, period)] = narrow<Stored>(get_lane(value, l));
     }
   }
 

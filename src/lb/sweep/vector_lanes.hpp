@@ -19,6 +19,7 @@ struct VectorLanes {
 
   int x;
   int count;
+  LaneMask unwritten = 0;
 
   KOKKOS_FORCEINLINE_FUNCTION VectorLanes readdressed() const { return *this; }
 
@@ -34,7 +35,7 @@ struct VectorLanes {
 
   template <class Stored>
   KOKKOS_FORCEINLINE_FUNCTION void store(Stored* to, const Value& value) const {
-    store_masked(to, first_lanes(count), narrow<Pack<Stored, Width>>(value));
+    store_masked(to, first_lanes(count) & ~unwritten, narrow<Pack<Stored, Width>>(value));
   }
 
   template <class Stored>
@@ -54,8 +55,8 @@ struct VectorLanes {
     if (start + count <= period) return store(to, value);
     const LaneMask head = first_lanes(period - start);
     const auto stored = narrow<Pack<Stored, Width>>(value);
-    store_masked(to, head, stored);
-    store_masked(to - period, first_lanes(count) & ~head, stored);
+    store_masked(to, head & ~unwritten, stored);
+    store_masked(to - period, first_lanes(count) & ~(head | unwritten), stored);
   }
 
   template <class Access>

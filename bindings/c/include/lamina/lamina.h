@@ -45,7 +45,9 @@ typedef enum {
   LAMINA_INT32,
   LAMINA_INT64,
   LAMINA_UINT32,
-  LAMINA_UINT64
+  LAMINA_UINT64,
+  /* Only for the labels of walls. */
+  LAMINA_UINT8
 } lamina_type;
 
 /* Numbers in host or device memory. A call waits if it is given any in host memory. */
@@ -64,6 +66,7 @@ typedef struct {
   float: LAMINA_FLOAT, double: LAMINA_DOUBLE, \
   float _Complex: LAMINA_COMPLEX_FLOAT, double _Complex: LAMINA_COMPLEX_DOUBLE, \
   short: LAMINA_INT16, int: LAMINA_INT32, long: LAMINA_INT64, long long: LAMINA_INT64, \
+  unsigned char: LAMINA_UINT8, \
   unsigned: LAMINA_UINT32, unsigned long: LAMINA_UINT64, unsigned long long: LAMINA_UINT64)
 
 /* The same member of every struct of an array: its first number, the struct's size, and the

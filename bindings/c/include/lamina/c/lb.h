@@ -99,6 +99,7 @@ typedef struct {
   double mass;
   double momentum[3];
   double stress[3][3];
+  int64_t fluid_nodes;
 } lamina_totals;
 
 typedef struct lamina_fluid lamina_fluid;
@@ -118,6 +119,9 @@ lamina_status lamina_fluid_set_shear(lamina_context* context, lamina_fluid* flui
                                      const lamina_shear* shear);
 lamina_status lamina_fluid_set_force(lamina_context* context, lamina_fluid* fluid,
                                      const double force[3]);
+lamina_status lamina_fluid_set_viscosity(lamina_context* context, lamina_fluid* fluid,
+                                         double viscosity);
+lamina_status lamina_fluid_set_kT(lamina_context* context, lamina_fluid* fluid, double kT);
 /* Leave `force` out to clear it. */
 lamina_status lamina_fluid_set_force_field(lamina_context* context, lamina_fluid* fluid,
                                            lamina_array force);
@@ -133,7 +137,7 @@ lamina_status lamina_fluid_stress(lamina_context* context, const lamina_fluid* f
                                   lamina_array stress);
 lamina_status lamina_fluid_totals(lamina_context* context, const lamina_fluid* fluid,
                                   lamina_totals* totals);
-/* planes x 13 doubles: the density, the velocity and the stress. */
+/* planes x 14 doubles: the density, the velocity, the stress and the number of fluid nodes. */
 lamina_status lamina_fluid_plane_averages(lamina_context* context, const lamina_fluid* fluid,
                                           lamina_array averages, int axis);
 
@@ -145,6 +149,75 @@ lamina_status lamina_fluid_export_state(lamina_context* context, const lamina_fl
                                         lamina_array deviations, lamina_fluid_state* state);
 lamina_status lamina_fluid_import_state(lamina_context* context, lamina_fluid* fluid,
                                         lamina_array deviations, const lamina_fluid_state* state);
+
+lamina_status lamina_fluid_save(lamina_context* context, const lamina_fluid* fluid,
+                                const char* path);
+/* The fluid has the precision that was saved. `shear` is NULL unless the protocol was a `motion` of
+ * your own, and `grid` is as for lamina_fluid_create. */
+lamina_status lamina_fluid_load(lamina_context* context, lamina_fluid** fluid, const char* path,
+                                const lamina_shear* shear, const int grid[3]);
+lamina_status lamina_fluid_write_vtk(lamina_context* context, const lamina_fluid* fluid,
+                                     const char* path);
+
+/* Walls -------------------------------------------------------------------------------------- */
+
+typedef enum { LAMINA_PLANE, LAMINA_SPHERE, LAMINA_CYLINDER } lamina_shape_kind;
+
+typedef struct {
+  lamina_shape_kind kind;
+  /* Or a point of the plane. */
+  double center[3];
+  /* Of a plane. It points into the fluid. */
+  double normal[3];
+  /* Of a cylinder. */
+  int axis;
+  double radius;
+  /* Whether all that the shape leaves out is meant. */
+  int outside;
+} lamina_shape;
+
+/* Labels are integers of any type: 0 for fluid, or 1 to 255 for a body. These two change only the
+ * shape's nodes of your array. */
+lamina_status lamina_fluid_mark(lamina_context* context, const lamina_fluid* fluid,
+                                lamina_array labels, const lamina_shape* shape, int label);
+lamina_status lamina_fluid_mark_velocity(lamina_context* context, const lamina_fluid* fluid,
+                                         lamina_array field, const lamina_shape* shape,
+                                         const double velocity[3],
+                                         const double angular_velocity[3]);
+/* Leave `velocity` out for walls at rest, and `labels` too for no walls. */
+lamina_status lamina_fluid_set_walls(lamina_context* context, lamina_fluid* fluid,
+                                     lamina_array labels, lamina_array velocity);
+lamina_status lamina_fluid_walls(lamina_context* context, const lamina_fluid* fluid,
+                                 lamina_array labels);
+/* bodies x 2 x 3 doubles, from label 1 to at least the largest: the force from the fluid, and that
+ * from particles. */
+lamina_status lamina_fluid_wall_forces(lamina_context* context, const lamina_fluid* fluid,
+                                       lamina_array forces);
+
+/* Particles. Each array is of float or of double, whatever the fluid's precision. -------------- */
+
+typedef struct {
+  /* N x 3. `forces`, all but the fluid's, may be left out. */
+  lamina_array positions;
+  lamina_array velocities;
+  lamina_array forces;
+  /* N, or left out for the one number below. */
+  lamina_array masses;
+  lamina_array frictions;
+  double mass;
+  double friction;
+  /* N different integers that key the noise. On one rank they may be left out. */
+  lamina_array tags;
+} lamina_fluid_particles;
+
+lamina_status lamina_fluid_coupled_step(lamina_context* context, lamina_fluid* fluid,
+                                        lamina_array drags,
+                                        const lamina_fluid_particles* particles);
+lamina_status lamina_fluid_velocity_at(lamina_context* context, const lamina_fluid* fluid,
+                                       lamina_array velocities, lamina_array positions);
+/* They act in the next step alone. */
+lamina_status lamina_fluid_spread_forces(lamina_context* context, lamina_fluid* fluid,
+                                         lamina_array positions, lamina_array forces);
 
 #ifdef __cplusplus
 }

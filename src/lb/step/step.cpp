@@ -1,10 +1,14 @@
-#include "lb/fluid/step.hpp"
+#include "lb/step/step.hpp"
 
 #include "core/instantiate.hpp"
-#include "lb/fluid/parts.hpp"
-#include "lb/fluid/prefetcher.hpp"
-#include "lb/fluid/step_schedule.hpp"
-#include "lb/fluid/thermal_noise.hpp"
+#include "lb/parts/bounce_back.hpp"
+#include "lb/parts/parts.hpp"
+#include "lb/parts/spread_forces.hpp"
+#include "lb/parts/thermal_noise.hpp"
+#include "lb/step/prefetcher.hpp"
+#include "lb/step/step_schedule.hpp"
+
+#include <lamina/core/interruption.hpp>
 
 namespace lamina::lb::detail {
 
@@ -36,7 +40,7 @@ struct Step {
     auto nodes = access.stream(lanes, y, z, parts);
     relax(nodes.f, nodes.moments, nodes.force, access.rate);
     parts.after_collision(lanes, nodes);
-    access.streaming.push(lanes.readdressed(), nodes.slots, nodes.f);
+    access.streaming.push(writing_all_but(lanes.readdressed(), nodes.solid), nodes.slots, nodes.f);
   }
 };
 
@@ -51,20 +55,38 @@ void step_with(const Space& exec, FluidStorage<Real, Space>& storage, const Part
   });
 }
 
-}  // namespace
-
+/// Streams with the current offset and collides with the shear velocity given.
 template <class Real, class Space>
 void stream_and_collide(const Space& exec, FluidStorage<Real, Space>& storage,
                         double shear_velocity) {
   const PlaneCrossing<Real> plane = storage.plane_crossing(shear_velocity);
-  if (storage.parameters.kT > 0) {
-    step_with(exec, storage, ThermalNoise<Real>(storage), ShearPlane<Real, true>{{}, plane});
+  const auto with_noise_and_plane = [&](const auto&... parts) {
+    if (storage.parameters.kT > 0) {
+      step_with(exec, storage, parts..., ThermalNoise<Real>(storage),
+                ShearPlane<Real, true>{{}, plane});
+    } else {
+      step_with(exec, storage, parts..., ShearPlane<Real, false>{{}, plane});
+    }
+  };
+  if (storage.walls.exists() || storage.points.are_waiting) {
+    with_noise_and_plane(BounceBack<Real>(storage.geometry), SpreadForces<Real>(storage));
   } else {
-    step_with(exec, storage, ShearPlane<Real, false>{{}, plane});
+    with_noise_and_plane();
   }
-  storage.parity = !storage.parity;
 }
 
-LAMINA_FUNCTION_OF_REALS(stream_and_collide);
+}  // namespace
+
+template <class Real, class Space>
+void make_planned_steps(const Space& exec, FluidStorage<Real, Space>& storage) {
+  for (std::size_t k = 0; k < storage.coming_motions.size(); ++k) {
+    if (k > 0) InterruptionCheck::poll();
+    const Motion motion = storage.coming_motions[k];
+    stream_and_collide(exec, storage, motion.velocity);
+    storage.end_step(motion);
+  }
+}
+
+LAMINA_FUNCTION_OF_REALS(make_planned_steps);
 
 }  // namespace lamina::lb::detail

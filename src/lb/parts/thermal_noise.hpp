@@ -8,7 +8,7 @@
 #include <lamina/lb/noise.hpp>
 
 #include "core/random.hpp"
-#include "lb/fluid/parts.hpp"
+#include "lb/parts/parts.hpp"
 #include "lb/storage/storage.hpp"
 
 namespace lamina::lb::detail {
@@ -46,8 +46,9 @@ class ThermalNoise : public StepPart {
 
   /// Resampling diffuses what comes through the shear plane along the flow, and so needs a noise of
   /// its own: a random flux between neighbours, which conserves mass and momentum.
-  template <class Lanes, class Nodes>
-  KOKKOS_FORCEINLINE_FUNCTION void after_streaming(const Lanes& lanes, Nodes& nodes) const {
+  template <class Access, class Lanes, class Nodes>
+  KOKKOS_FORCEINLINE_FUNCTION void after_streaming(const Access& /*access*/, const Lanes& lanes,
+                                                   Nodes& nodes) const {
     const int y = nodes.slots.y;
     const int z = nodes.slots.z;
     LAMINA_UNROLL

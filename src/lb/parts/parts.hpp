@@ -1,6 +1,6 @@
-// What acts on a node besides streaming and the collision is a part of the step: the noise, and the
-// shear plane. A step is compiled for each set of parts that it may have, so an absent part costs
-// nothing.
+// What acts on a node besides streaming and the collision is a part of the step: the noise, the
+// shear plane, walls and point forces. A step is compiled for each set of parts that it may have,
+// so an absent part costs nothing.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -10,9 +10,9 @@ namespace lamina::lb::detail {
 /// A part replaces the hooks that it needs. `nodes` is a FluidAccess::Nodes.
 struct StepPart {
   /// The populations have arrived, and their moments are yet to be found. Read-outs call this too.
-  template <class Lanes, class Nodes>
-  KOKKOS_FORCEINLINE_FUNCTION void after_streaming(const Lanes& /*lanes*/, Nodes& /*nodes*/) const {
-  }
+  template <class Access, class Lanes, class Nodes>
+  KOKKOS_FORCEINLINE_FUNCTION void after_streaming(const Access& /*access*/, const Lanes& /*lanes*/,
+                                                   Nodes& /*nodes*/) const {}
 
   /// The populations are about to leave.
   template <class Lanes, class Nodes>
@@ -23,9 +23,10 @@ struct StepPart {
 /// Calls the hooks of its parts in their order.
 template <class... Part>
 struct Parts : Part... {
-  template <class Lanes, class Nodes>
-  KOKKOS_FORCEINLINE_FUNCTION void after_streaming(const Lanes& lanes, Nodes& nodes) const {
-    (Part::after_streaming(lanes, nodes), ...);
+  template <class Access, class Lanes, class Nodes>
+  KOKKOS_FORCEINLINE_FUNCTION void after_streaming(const Access& access, const Lanes& lanes,
+                                                   Nodes& nodes) const {
+    (Part::after_streaming(access, lanes, nodes), ...);
   }
 
   template <class Lanes, class Nodes>

@@ -14,7 +14,6 @@
 #include "options.hpp"
 #include "output.hpp"
 #include "support.hpp"
-#include "vtk.hpp"
 
 namespace {
 
@@ -73,32 +72,6 @@ double analytic_velocity(const Options& options, double height, double time) {
   return options.speed * u;
 }
 
-/// Strided Views make Lamina write straight into VTK's order.
-std::vector<CellData> read_fields(const Exec& exec, const lb::Fluid<float>& fluid) {
-  const lb::Size n = fluid.block().extent;
-  std::vector<CellData> data;
-  const auto read = [&](const std::string& name, int components, const auto& call) {
-    const Kokkos::View<float*> values(name, n[0] * n[1] * n[2] * components);
-    call(values.data(), components, components * n[0], components * n[0] * n[1]);
-    exec.fence();
-    data.push_back(
-        {name, components, Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), values)});
-  };
-  using Layout = Kokkos::LayoutStride;
-  read("density", 1, [&](float* to, Index x, Index y, Index z) {
-    fluid.density(exec, Kokkos::View<float***, Layout>(to, Layout(n[0], x, n[1], y, n[2], z)));
-  });
-  read("velocity", 3, [&](float* to, Index x, Index y, Index z) {
-    fluid.velocity(exec,
-                   Kokkos::View<float****, Layout>(to, Layout(n[0], x, n[1], y, n[2], z, 3, 1)));
-  });
-  read("stress", 9, [&](float* to, Index x, Index y, Index z) {
-    fluid.stress(
-        exec, Kokkos::View<float*****, Layout>(to, Layout(n[0], x, n[1], y, n[2], z, 3, 3, 3, 1)));
-  });
-  return data;
-}
-
 /// Appends the profile to `table`, and returns its largest distance from the analytic one.
 double compare_profile(const Exec& exec, const lb::Fluid<float>& fluid, const Options& options,
                        std::ostream& table) {
@@ -153,8 +126,7 @@ void simulate(const lamina::Communicator& world, const Options& options) {
       std::fflush(stdout);
     }
     if (!output) continue;
-    const std::vector<CellData> fields = read_fields(exec, fluid);
-    write_vtk(world, output->cleared(), "fields_" + step, fluid.size(), fluid.block(), fields);
+    fluid.write_vtk(exec, output->cleared() / ("fields_" + step + ".vti"));
     world.agree([&] {
       if (is_root) example::write_file(options.output / "profiles.csv", table.str());
     });
