@@ -19,6 +19,8 @@ struct Workload {
   double bytes = 0;
   /// Nodes, sites or particle-mode pairs of one call.
   double items = 0;
+  /// How often a call repeats its work. The time, bytes and items are those of one go.
+  int repeats = 1;
 };
 
 /// Registers a benchmark. `prepare` runs once, outside the timing: it builds the data, and checks

@@ -127,6 +127,32 @@ void add_step(const std::string& name, const lb::Size& size, const Variant& vari
   });
 }
 
+/// The time is that of one step.
+template <class Real>
+void add_long_run(const std::string& name, const lb::Size& size, const Variant& variant = {}) {
+  const std::string extents =
+      size_name(size).starts_with("/L:") ? size_name(size) : "/L:" + size_name(size).substr(1);
+  add("lb/" + name + "/" + precision<Real> + extents, [=] {
+    constexpr int steps = on_device ? 200 : 20;
+    const auto fluid = random_fluid<Real>(size, variant);
+    const auto singly = random_fluid<Real>(size, variant);
+    fluid->step(Exec(), 7);
+    for (int step = 0; step < 7; ++step) singly->step(Exec());
+    check(fluid->totals(Exec()).stress[0][1], singly->totals(Exec()).stress[0][1], 0);
+    const double nodes = nodes_in(fluid->block().extent);
+    return Workload{[=] { fluid->step(Exec(), steps); }, nodes * 19 * sizeof(Real), nodes, steps};
+  });
+}
+
+void add_long_runs() {
+  for (const lb::Size& size : {cube(128), cube(256), lb::Size{250, 130, 277}})
+    add_long_run<float>("long_run", size);
+  add_long_run<double>("long_run", {160, 320, 320});
+  add_long_run<float>("long_run_walls", cube(256), {.has_walls = true});
+  add_long_run<float>("long_run_loopback_y", cube(256), {.loopback = {1}});
+  add_long_run<float>("long_run_loopback_z", cube(256), {.loopback = {2}});
+}
+
 void add_steps() {
   const lb::Size large = cube(large_length);
   for (const Index length : {32, 64, 128, 256}) add_step<float>("step", cube(length));
@@ -155,6 +181,7 @@ const Suite lb_suite([] {
   add_lb_copy<float>(128);
   add_lb_copy<double>(128);
   add_steps();
+  add_long_runs();
   for (const Index length : {Index{16}, large_length - 1, large_length}) {
     add_collide<float>("collide", cube(length), Order::padded);
   }

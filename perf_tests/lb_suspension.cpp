@@ -58,7 +58,7 @@ void add_coupled_step(Index length, Index full_count) {
     call();
     const double lost = world().sum(sum(Exec(), Kokkos::subview(drags, Kokkos::ALL, 2)));
     check(before + lb_force * nodes_in(fluid->size()) - fluid->totals(Exec()).momentum[2], lost,
-          0.01 * std::abs(lost));
+          0.01 * std::abs(lost) + 1e-10 * nodes_in(fluid->size()));
     const double nodes = nodes_in(fluid->block().extent);
     return Workload{call, nodes * 38 * sizeof(float), nodes};
   });

@@ -51,7 +51,7 @@ void measure(benchmark::State& state, const std::string& name,
       prepared.call();
     }
     while (state.KeepRunningBatch(state.max_iterations)) {
-      state.SetIterationTime(time_batch(state.max_iterations));
+      state.SetIterationTime(time_batch(state.max_iterations) / prepared.repeats);
     }
     const auto calls = static_cast<double>(state.iterations());
     if (prepared.bytes > 0) state.SetBytesProcessed(std::llround(calls * prepared.bytes));

@@ -11,6 +11,14 @@ namespace lamina::detail {
 template <class Space>
 using Team = typename Kokkos::TeamPolicy<Space>::member_type;
 
+/// The most fast scratch that a team of this size gets. Kokkos's own figure sets a double aside for
+/// each thread of the largest team.
+template <class Space>
+std::size_t granted_scratch(int threads) {
+  return Kokkos::TeamPolicy<Space>::scratch_size_max(scratch_level<Space>) +
+         (most_team_threads - threads) * sizeof(double);
+}
+
 template <class Bounds, Cache TheCache, class Space, class Body>
 void launch_teams(const std::string& label, const Space& exec, const TeamShape& shape,
                   const Body& body) {

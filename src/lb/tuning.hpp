@@ -10,6 +10,17 @@ namespace lamina::lb::detail {
 /// How far ahead a CPU thread asks for memory.
 inline constexpr int prefetch_bytes = 256;
 
+inline Index knob(const char* name, Index usual) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::atol(text) : usual;
+}
+
+/// The longest rows for two steps a pass: a team has two threads for each node of a row, and each
+/// needs 128 registers in float and 168 in double. The same on every backend, as it guides the
+/// axes.
+template <class Real>
+inline constexpr int longest_tile_row = sizeof(Real) == sizeof(float) ? 256 : 160;
+
 template <class Space>
 struct Tuning {
   static constexpr bool is_device = Backend<Space>::is_device;
@@ -40,9 +51,21 @@ struct Tuning {
   static constexpr unsigned sampling_teams = 6;
   /// Small, so that a few thousand points reach all multiprocessors.
   static constexpr int point_team_size = 64;
+  /// With fewer nodes a point, one sweep samples them all.
+  static constexpr Index dense_nodes_per_point = is_device ? 40 : 160;
   /// Points are sorted if they are this many, on a block too large for the caches.
   static constexpr Index sorts_from_points = 20000;
   static constexpr Index sorts_from_slots = is_device ? 400000 : 20000;
+
+  // Two steps a pass pay on a block too large for the cache, whose rows fill the warps and whose
+  // marches are long.
+  static constexpr Index tiles_from_bytes = 50'000'000;
+  static constexpr int shortest_tile_row = 40;
+  static constexpr int shortest_march = 16;
+  static constexpr int warp = 32;
+  /// The threads of diamonds that one multiprocessor has registers for.
+  template <class Real>
+  static constexpr int tile_threads = sizeof(Real) == sizeof(float) ? 512 : 384;
 
   // The sums over planes: the fewest packs of a worker, and the most workers.
   static constexpr int min_share = is_device ? 2 : 128;

@@ -1,6 +1,6 @@
 #include <lamina/mpi.hpp>
 
-#include "lb/suspension.hpp"
+#include "lb/two_steps.hpp"
 #include "mpi/collectives.hpp"
 #include "mpi/one_rank_fails.hpp"
 #include "support/scratch_folder.hpp"
@@ -375,6 +375,22 @@ TEST(LbMpi, FilesAreThoseOfOneRankAndResumeOnAnyNumber) {
   damaged[damaged.size() / 2] ^= 1;
   EXPECT_TRUE(refuses([&] { lb::Fluid<float>::load(Exec(), shared.holding(damaged), world()); },
                       {"checksum"}));
+}
+
+TEST(LbMpi, TwoStepsAPassGiveTheBitsOfSingleSteps) {
+  if (!has_diamonds) GTEST_SKIP() << "it runs on a GPU, and on the host in the preset `simulated`";
+  const int ranks = world().size();
+  for (unsigned seed = 1; seed <= 12; ++seed) {
+    const int across = std::array{1, ranks, ranks == 4 ? 2 : 1}[seed % 3];
+    const std::array grid{1, across, ranks / across};
+    seed % 2 == 0 ? expect_the_bits_of_single_steps<float>(seed, world(), grid)
+                  : expect_the_bits_of_single_steps<double>(seed, world(), grid);
+  }
+}
+
+TEST(LbMpi, TheDefaultGridKeepsRowsWhole) {
+  const lb::Fluid<float> fluid(Exec(), {200, 70, 70}, {.viscosity = 0.1}, world());
+  EXPECT_EQ(fluid.block().extent[0], 200);
 }
 
 }  // namespace

@@ -40,6 +40,12 @@ class SimulatedThread {
 template <class Space>
 using Team = SimulatedThread;
 
+/// As with Kokkos 4 on any of the cards.
+template <class Space>
+std::size_t granted_scratch(int threads) {
+  return std::size_t{48} * 1024 - (threads + 3) * sizeof(double);
+}
+
 /// Throws, as Kokkos would there, if any of the cards in use cannot run teams of this shape.
 void require_launch_on_every_card(const std::string& label, const TeamShape& shape,
                                   unsigned most_threads, unsigned least_teams);

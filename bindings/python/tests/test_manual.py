@@ -5,9 +5,14 @@ from pathlib import Path
 
 import pytest
 
-BLOCKS = re.findall(
-    r"```python\n(.*?)```", (Path(__file__).parents[3] / "docs/python.md").read_text(), re.DOTALL
-)
+DOCS = Path(__file__).parents[3] / "docs"
+
+
+def blocks_of(page):
+    return re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+
+
+BLOCKS = blocks_of("python.md")
 
 
 def test_the_plain_blocks():
@@ -24,3 +29,9 @@ def test_the_block_for_hoomd():
     names = {"simulation": melt(chains=20), "logger": hoomd.logging.Logger()}
     exec("import lamina\n" + next(block for block in BLOCKS if "hoomd" in block), names)
     assert len(names["hills"].hills()) == 2
+
+
+def test_the_particles_drift_towards_their_spring():
+    names = {}
+    exec(*blocks_of("lb_suspension.md"), names)
+    assert names["positions"][:, 2].std() < 16 / 12**0.5

@@ -178,6 +178,8 @@ class Fluid {
   Index bytes() const;
 
  private:
+  friend struct lamina::detail::Internals;
+
   template <int Rank>
   using Input = detail::Strided<const Real, Rank>;
   template <int Rank>

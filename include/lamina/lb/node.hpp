@@ -44,6 +44,18 @@ KOKKOS_FORCEINLINE_FUNCTION void add_multiple(Value& sum, int factor, const Valu
   if (factor != 0) sum += static_cast<Real>(factor) * term;
 }
 
+/// a * b + c. A GPU collides in two kernels, whose bits must agree; a CPU's vectors do so in one.
+template <class Factor, class Value>
+KOKKOS_FORCEINLINE_FUNCTION Value multiply_add(const Factor& a, const Value& b, const Value& c) {
+  if constexpr (sizeof(Value) > 8) {
+    return a * b + c;
+  } else if constexpr (std::is_same_v<Factor, Value>) {
+    return fused(a, b, c);
+  } else {
+    return fused(broadcast<Value>(a), b, c);
+  }
+}
+
 /// Minus zero: unlike plus zero, a compiler may drop it from a sum.
 template <class Value>
 KOKKOS_FORCEINLINE_FUNCTION Value empty_sum() {
@@ -94,20 +106,18 @@ KOKKOS_FORCEINLINE_FUNCTION void relax(Populations<Value>& f, const Moments<Valu
   const Real even_forcing = 1 - rate.even / 2;
   const Real odd_forcing = 1 - rate.odd / 2;
   const Vector<Value>& u = m.velocity;
-  Vector<Value> current, push, drive, inertia, diagonal;
+  using detail::multiply_add;
+  Vector<Value> current, push, drive, flow, diagonal;
   Value isotropic = rate.even * m.excess;
-  auto total_inertia = detail::empty_sum<Value>();
   LAMINA_UNROLL
   for (int a = 0; a < 3; ++a) {
-    const Value flow = rate.even * m.momentum[a];
-    current[a] = rate.odd * m.momentum[a] + odd_forcing * force[a];
+    flow[a] = rate.even * m.momentum[a];
+    current[a] = multiply_add(rate.odd, m.momentum[a], odd_forcing * force[a]);
     push[a] = even_forcing * force[a];
-    drive[a] = flow + push[a];
-    inertia[a] = Real(3) * (flow * u[a]);
+    drive[a] = multiply_add(rate.even, m.momentum[a], push[a]);
     const Value work = push[a] * u[a];
-    diagonal[a] = inertia[a] + Real(9) * work;
-    isotropic -= Real(3) * work;
-    total_inertia += inertia[a];
+    diagonal[a] = multiply_add(Real(9), work, Real(3) * (flow[a] * u[a]));
+    isotropic = multiply_add(Real(-3), work, isotropic);
   }
 
   auto gained = detail::empty_sum<Value>();
@@ -119,18 +129,19 @@ KOKKOS_FORCEINLINE_FUNCTION void relax(Populations<Value>& f, const Moments<Valu
     LAMINA_UNROLL
     for (int a = 0; a < 3; ++a) {
       if (lattice_velocity(i, a) == 0) continue;
-      source += diagonal[a];
-      if (i <= 6) source += inertia[a] - total_inertia;
-    }
-    LAMINA_UNROLL
-    for (int a = 0; a < 3; ++a) {
       const int b = (a + 1) % 3;
-      detail::add_multiple<Real>(source, 9 * lattice_velocity(i, a) * lattice_velocity(i, b),
-                                 u[a] * drive[b] + u[b] * push[a]);
+      const int c = (a + 2) % 3;
+      source += diagonal[a];
+      if (i <= 6) {
+        source = multiply_add(Real(-3), multiply_add(flow[b], u[b], flow[c] * u[c]), source);
+      } else if (lattice_velocity(i, b) != 0) {
+        const auto factor = static_cast<Real>(9 * lattice_velocity(i, a) * lattice_velocity(i, b));
+        source = multiply_add(factor, multiply_add(u[a], drive[b], u[b] * push[a]), source);
+      }
     }
-    const Value even = weight<Real>(i) * source - (rate.even / 2) * (f[i] + f[j]);
-    const Value odd =
-        (3 * weight<Real>(i)) * detail::project<Real>(i, current) - (rate.odd / 2) * (f[i] - f[j]);
+    const Value even = multiply_add(weight<Real>(i), source, (-rate.even / 2) * (f[i] + f[j]));
+    const Value odd = multiply_add(3 * weight<Real>(i), detail::project<Real>(i, current),
+                                   (-rate.odd / 2) * (f[i] - f[j]));
     f[i] += even + odd;
     f[j] += even - odd;
     gained += even;

@@ -42,6 +42,33 @@ KOKKOS_FORCEINLINE_FUNCTION V load_masked(const Lane<V>* from, LaneMask mask, V 
   return others;
 }
 
+/// The mask's lanes of `chosen`, and the other lanes of `others`.
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION V select_lanes(LaneMask mask, const V& chosen, const V& others) {
+  using Word = std::conditional_t<sizeof(Lane<V>) == 4, std::uint32_t, std::uint64_t>;
+  Pack<Word, width_v<V>> bits{};
+  LAMINA_UNROLL
+  for (int lane = 0; lane < width_v<V>; ++lane) bits[lane] = 1U << lane;
+  return (bits & static_cast<Word>(mask)) != 0 ? chosen : others;
+}
+
+/// The lanes whose word has one of these bits.
+template <int Width>
+KOKKOS_FORCEINLINE_FUNCTION LaneMask lanes_with(const std::uint32_t (&words)[Width],
+                                                std::uint32_t bits) {
+#ifdef LAMINA_HAS_LANE_MASKS
+  if constexpr (Width == 16)
+    return _mm512_test_epi32_mask(_mm512_loadu_si512(words),
+                                  _mm512_set1_epi32(static_cast<int>(bits)));
+  if constexpr (Width == 8)
+    return _mm256_test_epi32_mask(_mm256_loadu_epi32(words),
+                                  _mm256_set1_epi32(static_cast<int>(bits)));
+#endif
+  LaneMask mask = 0;
+  for (int lane = 0; lane < Width; ++lane) mask |= (words[lane] & bits) != 0 ? 1U << lane : 0;
+  return mask;
+}
+
 template <class V>
 KOKKOS_FORCEINLINE_FUNCTION void store_masked(Lane<V>* to, LaneMask mask, V pack) {
 #ifdef LAMINA_HAS_LANE_MASKS

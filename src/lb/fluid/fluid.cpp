@@ -11,7 +11,7 @@
 #include "lb/fluid/import_export.hpp"
 #include "lb/fluid/totals.hpp"
 #include "lb/particles/checks.hpp"
-#include "lb/step/step.hpp"
+#include "lb/step/schedule.hpp"
 #include "lb/walls/marking.hpp"
 
 namespace lamina::lb {
@@ -27,11 +27,12 @@ Fluid<Real, Space>::Fluid(const Space& exec, const Size& size, const Parameters&
     check_force<Real>(function, parameters.force);
     const Motion motion = motion_at(function, parameters.shear, 0);
     const Geometry geometry(function, size, parameters.flow, parameters.gradient, distribution,
-                            Tuning<Space>::template thread_nodes<Real>);
+                            Tuning<Space>::template thread_nodes<Real>, longest_tile_row<Real>);
     const State first{.offset = without_laps(parameters.offset, geometry, 0x1p20),
                       .seed = parameters.seed,
                       .density = parameters.density};
     storage_.emplace(exec, parameters, geometry, first, motion);
+    plan_two_steps(exec, *storage_);
     add_state(shared, first);
     shared.add("viscosity", parameters.viscosity);
     shared.add("shear velocity", motion.velocity);
@@ -425,7 +426,8 @@ Box Fluid<Real, Space>::block() const {
 
 template <class Real, class Space>
 Index Fluid<Real, Space>::bytes() const {
-  return storage_->bytes() + (storage_->coupling ? storage_->coupling->bytes() : 0);
+  return storage_->bytes() + (storage_->coupling ? storage_->coupling->bytes() : 0) +
+         (storage_->two_steps ? storage_->two_steps->memory.bytes() : 0);
 }
 
 LAMINA_CLASS_OF_REALS(Fluid);

@@ -3,6 +3,7 @@
 #include <Kokkos_Macros.hpp>
 #include <cmath>
 
+#include <lamina/core/detail/pack.hpp>
 #include <lamina/core/index.hpp>
 
 namespace lamina::lb::detail {
@@ -16,7 +17,7 @@ struct Resampling {
 
   template <class Value>
   KOKKOS_FORCEINLINE_FUNCTION Value blend(const Value& first, const Value& second) const {
-    return near * first + far * second;
+    return lamina::detail::fused(lamina::detail::broadcast<Value>(near), first, far * second);
   }
 };
 

@@ -17,33 +17,60 @@ template <class Real, class Space>
 void Coupling<Real, Space>::sample_nodes(const Space& exec, const Storage& storage,
                                          const PointReader& points,
                                          std::span<const Letter<Real>> letters,
-                                         const Outbox<Real>& outbox, Sample<Real>* samples) const {
+                                         const Outbox<Real>& outbox, Sample<Real>* samples,
+                                         bool skips_own) const {
   with_observer(storage, 0, [&]<class Observer>(const Observer& observer) {
     for_each<Tuning<Space>::team_size, Tuning<Space>::sampling_teams>(
         "lamina::lb::sample_nodes", exec, points.count * corners + std::ssize(letters),
         SampleNodes<Real, Observer>{observer, stencil_of(storage), points, letters.data(), outbox,
-                                    static_cast<Real>(storage.mass_unit), samples});
+                                    static_cast<Real>(storage.mass_unit), samples, skips_own});
   });
 }
 
 template <class Real, class Space>
-PointReader Coupling<Real, Space>::sample(std::string_view function, const Space& exec,
-                                          Storage& storage, const PointReader& given) {
+void Coupling<Real, Space>::sample_block(const Space& exec, const Storage& storage) {
+  using Lanes = LanesOf<Real, Space>;
+  const Point& size = storage.geometry.extent;
+  block_samples_.reserve("lamina::lb::samples", exec, storage.geometry.slots());
+  with_observer(storage, 0, [&]<class Observer>(const Observer& observer) {
+    sweep<Lanes, Tuning<Space>::sampling_teams>(
+        "lamina::lb::sample_block", exec, size, whole<Lanes>(size), Order::forward,
+        SampleBlock<Real, Observer>{observer, static_cast<Real>(storage.mass_unit),
+                                    block_samples_.data()});
+  });
+}
+
+template <class Real, class Space>
+auto Coupling<Real, Space>::sample(std::string_view function, const Space& exec, Storage& storage,
+                                   const PointReader& given) -> Sampled {
   const Communicator& ranks = storage.geometry.ranks.communicator();
   const bool is_alone = ranks.size() == 1;
+  const bool is_dense =
+      given.count * knob("DENSE", Tuning<Space>::dense_nodes_per_point) > storage.geometry.slots();
   storage.exchange(exec);
   PointReader points;
   ByRank<Letter<Real>> asked;
   agree(ranks, function, [&] {
     points = sorter_.arrange(exec, given, stencil_of(storage), storage.geometry.slots());
+    if (is_dense) sample_block(exec, storage);
+    if (is_dense && is_alone) return;
     samples_.reserve_with_slack("lamina::lb::samples", exec, points.count * corners);
     sample_nodes(exec, storage, points, {},
                  is_alone ? Outbox<Real>{} : post_.open(exec, points.count * corners),
-                 samples_.data());
+                 samples_.data(), is_dense);
     if (!is_alone) asked = post_.collect(exec, storage.geometry);
   });
-  if (is_alone) return points;
+  if (!is_alone) trade_samples(function, exec, storage, asked);
+  return {points,
+          {stencil_of(storage), samples_.data(), is_dense ? block_samples_.data() : nullptr,
+           storage.motion.velocity}};
+}
 
+template <class Real, class Space>
+void Coupling<Real, Space>::trade_samples(std::string_view function, const Space& exec,
+                                          const Storage& storage,
+                                          const ByRank<Letter<Real>>& asked) {
+  const Communicator& ranks = storage.geometry.ranks.communicator();
   const ByRank<Letter<Real>> questions = all_to_all(ranks, asked);
   ByRank<Reply<Real>> answers(ranks.size());
   agree(ranks, function, [&] {
@@ -68,7 +95,6 @@ PointReader Coupling<Real, Space>::sample(std::string_view function, const Space
     for_each("lamina::lb::file_replies", exec, std::ssize(replies),
              FileReplies<Real>{replies_.data(), samples_.data()});
   });
-  return points;
 }
 
 template <class Real, class Space>
@@ -133,12 +159,9 @@ template <class Real, class Space>
 void Coupling<Real, Space>::interpolate(std::string_view function, const Space& exec,
                                         Storage& storage, const AnyArray<2>& velocities,
                                         const PointReader& points) {
-  const PointReader arranged = sample(function, exec, storage, points);
+  const Sampled sampled = sample(function, exec, storage, points);
   for_each("lamina::lb::velocity_at", exec, points.count,
-           VelocityAtPoints<Real>{arranged,
-                                  {stencil_of(storage), samples_.data(), storage.motion.velocity},
-                                  velocities,
-                                  faults.note()});
+           VelocityAtPoints<Real>{sampled.points, sampled.fluid, velocities, faults.note()});
 }
 
 template <class Real, class Space>
@@ -153,26 +176,20 @@ void Coupling<Real, Space>::spread(std::string_view function, const Space& exec,
 template <class Real, class Space>
 void Coupling<Real, Space>::drag(std::string_view function, const Space& exec, Storage& storage,
                                  const AnyArray<2>& drags, const PointReader& particles) {
-  const PointReader arranged = sample(function, exec, storage, particles);
+  const Sampled sampled = sample(function, exec, storage, particles);
   deposit(function, exec, storage, particles.count, [&](const Depositor<Real>& depositor) {
     const State& state = storage.state;
     for_each<Tuning<Space>::point_team_size>(
         "lamina::lb::drag", exec, particles.count,
-        DragParticles<Real>{arranged,
-                            {depositor.stencil, samples_.data(), storage.motion.velocity},
-                            depositor,
-                            drags,
-                            storage.parameters.kT,
-                            state.density,
-                            state.seed,
-                            static_cast<std::uint64_t>(state.step)});
+        DragParticles<Real>{sampled.points, sampled.fluid, depositor, drags, storage.parameters.kT,
+                            state.density, state.seed, static_cast<std::uint64_t>(state.step)});
   });
 }
 
 template <class Real, class Space>
 Index Coupling<Real, Space>::bytes() const {
-  return sorter_.bytes() + post_.bytes() + samples_.bytes() + samples_for_others_.bytes() +
-         replies_.bytes() + crowd_cells_.bytes();
+  return sorter_.bytes() + post_.bytes() + samples_.bytes() + block_samples_.bytes() +
+         samples_for_others_.bytes() + replies_.bytes() + crowd_cells_.bytes();
 }
 
 LAMINA_CLASS_OF_REALS(Coupling);

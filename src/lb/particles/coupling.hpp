@@ -26,12 +26,20 @@ class Coupling {
   Faults<Space> faults;
 
  private:
-  /// Fills samples_, and returns the points in its order.
-  PointReader sample(std::string_view function, const Space& exec, Storage& storage,
-                     const PointReader& given);
+  struct Sampled {
+    PointReader points;
+    Interpolation<Real> fluid;
+  };
+
+  Sampled sample(std::string_view function, const Space& exec, Storage& storage,
+                 const PointReader& given);
+  void sample_block(const Space& exec, const Storage& storage);
+  /// Fills in the samples that other ranks hold, and serves them likewise.
+  void trade_samples(std::string_view function, const Space& exec, const Storage& storage,
+                     const ByRank<Letter<Real>>& asked);
   void sample_nodes(const Space& exec, const Storage& storage, const PointReader& points,
                     std::span<const Letter<Real>> letters, const Outbox<Real>& outbox,
-                    Sample<Real>* samples) const;
+                    Sample<Real>* samples, bool skips_own = false) const;
   /// Calls launch(depositor), and takes what that sends to the ranks that it is for.
   template <class Launch>
   void deposit(std::string_view function, const Space& exec, Storage& storage, Index points,
@@ -41,7 +49,7 @@ class Coupling {
 
   PointSorter<Space> sorter_;
   Post<Real, Space> post_;
-  DeviceArray<Sample<Real>, Space> samples_, samples_for_others_;
+  DeviceArray<Sample<Real>, Space> samples_, block_samples_, samples_for_others_;
   DeviceArray<Reply<Real>, Space> replies_;
   DeviceArray<std::uint64_t, Space> crowd_cells_;
   std::uint64_t rounds_ = 0;

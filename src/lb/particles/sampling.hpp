@@ -15,7 +15,39 @@ struct alignas(4 * sizeof(Real)) Sample {
   Real volume;
 };
 
-/// One kernel serves this rank's points and the letters of others, so both get the same bits.
+template <class Real, class Nodes>
+KOKKOS_FORCEINLINE_FUNCTION Sample<Real> sample_of(const Nodes& nodes,
+                                                   const decltype(Nodes::moments.density)& volume,
+                                                   int lane) {
+  const auto& m = nodes.moments;
+  const Vector<Real> u{get_lane(m.velocity[0], lane), get_lane(m.velocity[1], lane),
+                       get_lane(m.velocity[2], lane)};
+  const bool is_sound =
+      get_lane(m.density, lane) > 0 && u[0] * u[0] + u[1] * u[1] + u[2] * u[2] < 2;
+  return {{is_sound ? u[0] : Kokkos::Experimental::quiet_NaN_v<Real>, u[1], u[2]},
+          has_lane(nodes.solid, lane) ? 0 : get_lane(volume, lane)};
+}
+
+/// For so many points that one sweep costs less than their corners.
+template <class Real, class Observer>
+struct SampleBlock {
+  Observer observer;
+  Real mass_unit;
+  Sample<Real>* by_slot;
+
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, int y, int z) const {
+    const auto nodes = observer.stream(lanes, y, z);
+    const auto volume = mass_unit / nodes.moments.density;
+    LAMINA_UNROLL
+    for (int lane = 0; lane < Lanes::width; ++lane) {
+      if (lane < lanes.count)
+        by_slot[nodes.slots.row[0] + lanes.x + lane] = sample_of<Real>(nodes, volume, lane);
+    }
+  }
+};
+
+/// The corners of this rank's points, or the nodes that others ask for.
 template <class Real, class Observer>
 struct SampleNodes {
   Observer observer;
@@ -26,6 +58,8 @@ struct SampleNodes {
   Outbox<Real> outbox;
   Real mass_unit;
   Sample<Real>* samples;
+  /// Whether the block has been sampled, so that only the letters are left to send.
+  bool skips_own;
 
   KOKKOS_FUNCTION void operator()(Index item) const {
     Vector<Index> node{};
@@ -37,15 +71,11 @@ struct SampleNodes {
       node = stencil.corner(position, static_cast<int>(item % corners)).node;
       if (!stencil.is_in_block(node))
         return outbox.send({node, {}, 0, static_cast<std::int32_t>(item)});
+      if (skips_own) return;
     }
     const Point at = stencil.in_block(node);
     const auto nodes = observer.stream(one_node<Real>(at[0]), at[1], at[2]);
-    Sample<Real> sample{nodes.moments.velocity,
-                        nodes.solid != 0 ? 0 : mass_unit / nodes.moments.density};
-    const Vector<Real>& u = sample.velocity;
-    if (!(nodes.moments.density > 0 && u[0] * u[0] + u[1] * u[1] + u[2] * u[2] < 2))
-      sample.velocity[0] = Kokkos::Experimental::quiet_NaN_v<Real>;
-    samples[item] = sample;
+    samples[item] = sample_of<Real>(nodes, mass_unit / nodes.moments.density, 0);
   }
 };
 
@@ -75,7 +105,9 @@ struct Surroundings {
 template <class Real>
 struct Interpolation {
   Stencil stencil;
+  /// By point and corner; and by slot, or null.
   const Sample<Real>* samples;
+  const Sample<Real>* of_block;
   double shear_velocity;
 
   KOKKOS_FORCEINLINE_FUNCTION Surroundings around(Index i, const Vector<double>& position) const {
@@ -83,7 +115,10 @@ struct Interpolation {
     LAMINA_UNROLL
     for (int which = 0; which < corners; ++which) {
       const Corner corner = stencil.corner(position, which);
-      const Sample<Real> sample = samples[i * corners + which];
+      const bool is_in_block = of_block != nullptr && stencil.is_in_block(corner.node);
+      const Sample<Real> sample =
+          *(is_in_block ? of_block + stencil.slot(stencil.in_block(corner.node))
+                        : samples + (i * corners + which));
       LAMINA_UNROLL
       for (int a = 0; a < 3; ++a) {
         const double drift = a == stencil.flow() ? corner.image * shear_velocity : 0;

@@ -27,43 +27,50 @@ class BounceBack : public StepPart {
     const Index first = access.walls.index(lanes.x, nodes.slots.y, nodes.slots.z);
     Links links[Lanes::width];
     Links any = 0;
+#pragma omp simd reduction(| : any)
     for (int lane = 0; lane < Lanes::width; ++lane) {
       const Links found = access.walls.links(first + lane);
       links[lane] = lane < lanes.count ? found : 0;
       any |= links[lane];
     }
     if (any == 0) return;
-    for (int lane = 0; lane < Lanes::width; ++lane) {
-      if (links[lane] == is_solid_node) {
-        nodes.solid |= 1U << lane;
-      } else if (links[lane] != 0) {
-        const Point node{lanes.x + lane, nodes.slots.y, nodes.slots.z};
-        take_back(access, nodes, lane, node[0],
-                  links[lane] & ~in_face_buffers(access.streaming, node));
-        add_wall_motion(access, nodes, lane, first + lane, links[lane]);
-      }
-    }
+    nodes.solid = lanes_with(links, is_solid_node);
+    if (any == is_solid_node) return;
+    Links in_slots[Lanes::width];
+    for (int lane = 0; lane < Lanes::width; ++lane) in_slots[lane] = links[lane];
+    for (int lane = 0; has_exchange_ && lane < Lanes::width; ++lane)
+      in_slots[lane] &=
+          ~in_face_buffers(access.streaming, {lanes.x + lane, nodes.slots.y, nodes.slots.z});
+    take_back(access, lanes, nodes, in_slots);
+    add_wall_motion(access, lanes, nodes, links);
   }
 
-  template <class Access, class Nodes>
-  KOKKOS_FORCEINLINE_FUNCTION static void take_back(const Access& access, Nodes& nodes, int lane,
-                                                    int x, Links links) {
+  template <class Access, class Lanes, class Nodes>
+  KOKKOS_FORCEINLINE_FUNCTION static void take_back(const Access& access, const Lanes& lanes,
+                                                    Nodes& nodes,
+                                                    const Links (&links)[Lanes::width]) {
     LAMINA_UNROLL
-    for (int i = 1; i < directions; ++i) {
-      if ((links & link_of(i)) != 0)
-        set_lane(nodes.f[i], lane, widen<Real>(access.streaming.last_sent(nodes.slots, i, x)));
-    }
+    for (int i = 1; i < directions; ++i)
+      access.streaming.take_back(lanes, nodes.slots, i, lanes_with(links, link_of(i)), nodes.f[i]);
   }
 
-  template <class Access, class Nodes>
-  KOKKOS_FORCEINLINE_FUNCTION static void add_wall_motion(const Access& access, Nodes& nodes,
-                                                          int lane, Index node, Links links) {
+  template <class Access, class Lanes, class Nodes>
+  KOKKOS_FORCEINLINE_FUNCTION static void add_wall_motion(const Access& access, const Lanes& lanes,
+                                                          Nodes& nodes,
+                                                          const Links (&links)[Lanes::width]) {
     if (access.walls.velocities == nullptr) return;
+    const Index first = access.walls.index(lanes.x, nodes.slots.y, nodes.slots.z);
     LAMINA_UNROLL
     for (int i = 1; i < directions; ++i) {
-      if ((links & link_of(i)) == 0) continue;
-      set_lane(nodes.f[i], lane,
-               access.walls.bounced(get_lane(nodes.f[i], lane), node, i, access.background));
+      const LaneMask which = lanes_with(links, link_of(i));
+      if (which == 0) continue;
+      Real f[Lanes::width];
+      store_pack(f, nodes.f[i]);
+      for (int lane = 0; lane < Lanes::width; ++lane) {
+        if (has_lane(which, lane))
+          f[lane] = access.walls.bounced(f[lane], first + lane, i, access.background);
+      }
+      nodes.f[i] = load_pack<typename Lanes::Value>(f);
     }
   }
 
@@ -72,7 +79,6 @@ class BounceBack : public StepPart {
   template <class Streaming>
   KOKKOS_FORCEINLINE_FUNCTION Links in_face_buffers(const Streaming& streaming,
                                                     const Point& node) const {
-    if (!has_exchange_) return 0;
     Links links = 0;
     LAMINA_UNROLL
     for (int face = 0; face < 6; ++face) {

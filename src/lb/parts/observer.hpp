@@ -14,7 +14,8 @@ struct Observer {
   /// A solid node has the density at rest and its wall's velocity.
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION auto stream(const Lanes& lanes, int y, int z) const {
-    auto nodes = access.stream(lanes, y, z, parts);
+    auto nodes = access.arrivals(lanes, y, z);
+    access.find_moments(lanes, nodes, parts);
     auto& m = nodes.moments;
     for (int lane = 0; nodes.solid != 0 && lane < Lanes::width; ++lane) {
       if (!has_lane(nodes.solid, lane)) continue;

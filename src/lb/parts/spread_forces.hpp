@@ -25,14 +25,16 @@ class SpreadForces : public StepPart {
     for (int lane = 0; lane < Lanes::width; ++lane)
       any |= first[lane] = lane < lanes.count ? heads[lane] : 0;
     if (any == 0) return;
+    Real spread[3][Lanes::width] = {};
     for (int lane = 0; lane < Lanes::width; ++lane) {
       if (first[lane] == 0) continue;
       heads[lane] = 0;
       const Vector<Real> force = sum_from(first[lane]);
       LAMINA_UNROLL
-      for (int a = 0; a < 3; ++a)
-        set_lane(nodes.force[a], lane, get_lane(nodes.force[a], lane) + force[a]);
+      for (int a = 0; a < 3; ++a) spread[a][lane] = force[a];
     }
+    LAMINA_UNROLL
+    for (int a = 0; a < 3; ++a) nodes.force[a] += load_pack<typename Lanes::Value>(spread[a]);
   }
 
  private:

@@ -67,8 +67,9 @@ class ThermalNoise : public StepPart {
       for (int i = 0; i < directions; ++i) {
         if (!enters(i, 1, side)) continue;
         const bool is_straight = lattice_velocity(i, 0) == 0 && lattice_velocity(i, 2) == 0;
-        nodes.f[i] +=
-            (is_straight ? straight_amplitude_ : diagonal_amplitude_) * (here[k] - behind[k]);
+        const Real amplitude = is_straight ? straight_amplitude_ : diagonal_amplitude_;
+        nodes.f[i] =
+            fused(broadcast<typename Lanes::Value>(amplitude), here[k] - behind[k], nodes.f[i]);
         ++k;
       }
     }

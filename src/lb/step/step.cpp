@@ -8,8 +8,6 @@
 #include "lb/step/prefetcher.hpp"
 #include "lb/step/step_schedule.hpp"
 
-#include <lamina/core/interruption.hpp>
-
 namespace lamina::lb::detail {
 
 namespace {
@@ -37,35 +35,36 @@ struct Step {
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, int y, int z) const {
     if constexpr (prefetches) prefetcher(lanes, access.streaming.row(y, z));
-    auto nodes = access.stream(lanes, y, z, parts);
-    relax(nodes.f, nodes.moments, nodes.force, access.rate);
-    parts.after_collision(lanes, nodes);
+    auto nodes = access.arrivals(lanes, y, z);
+    access.collide(lanes, nodes, parts);
     access.streaming.push(writing_all_but(lanes.readdressed(), nodes.solid), nodes.slots, nodes.f);
   }
 };
 
 template <class Real, class Space, class... Part>
-void step_with(const Space& exec, FluidStorage<Real, Space>& storage, const Part&... parts) {
+void step_with(const Space& exec, FluidStorage<Real, Space>& storage, const RowList* rows,
+               const Part&... parts) {
   using Lanes = LanesOf<Real, Space, Tuning<Space>::template thread_nodes<Real>>;
   storage.with_stored_type([&]<class Stored>(Stored /*stored*/) {
-    sweep_around_exchange<Lanes>(
-        exec, storage,
+    sweep_for_step<Lanes>(
+        exec, storage, rows,
         Step<Real, Stored, Space, Part...>{
             storage.template access<Stored>(FluidStorage<Real, Space>::Pass::next), {parts...}});
   });
 }
 
-/// Streams with the current offset and collides with the shear velocity given.
+}  // namespace
+
 template <class Real, class Space>
-void stream_and_collide(const Space& exec, FluidStorage<Real, Space>& storage,
-                        double shear_velocity) {
-  const PlaneCrossing<Real> plane = storage.plane_crossing(shear_velocity);
+void single_step(const Space& exec, FluidStorage<Real, Space>& storage, const Motion& next,
+                 const RowList* rows) {
+  const PlaneCrossing<Real> plane = storage.plane_crossing(next.velocity);
   const auto with_noise_and_plane = [&](const auto&... parts) {
     if (storage.parameters.kT > 0) {
-      step_with(exec, storage, parts..., ThermalNoise<Real>(storage),
+      step_with(exec, storage, rows, parts..., ThermalNoise<Real>(storage),
                 ShearPlane<Real, true>{{}, plane});
     } else {
-      step_with(exec, storage, parts..., ShearPlane<Real, false>{{}, plane});
+      step_with(exec, storage, rows, parts..., ShearPlane<Real, false>{{}, plane});
     }
   };
   if (storage.walls.exists() || storage.points.are_waiting) {
@@ -73,20 +72,9 @@ void stream_and_collide(const Space& exec, FluidStorage<Real, Space>& storage,
   } else {
     with_noise_and_plane();
   }
+  storage.end_step(next);
 }
 
-}  // namespace
-
-template <class Real, class Space>
-void make_planned_steps(const Space& exec, FluidStorage<Real, Space>& storage) {
-  for (std::size_t k = 0; k < storage.coming_motions.size(); ++k) {
-    if (k > 0) InterruptionCheck::poll();
-    const Motion motion = storage.coming_motions[k];
-    stream_and_collide(exec, storage, motion.velocity);
-    storage.end_step(motion);
-  }
-}
-
-LAMINA_FUNCTION_OF_REALS(make_planned_steps);
+LAMINA_FUNCTION_OF_REALS(single_step);
 
 }  // namespace lamina::lb::detail

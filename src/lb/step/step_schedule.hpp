@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "lb/storage/storage.hpp"
+#include "lb/step/step.hpp"
 
 namespace lamina::lb::detail {
 
@@ -19,9 +19,11 @@ inline Region peel(Region& rest, int axis, int depth) {
   return layers;
 }
 
-/// Updates every node once: the interior while the exchange is under way, and then the rest.
+/// Updates the rows given, or else every node once: the interior while the exchange is under way,
+/// and then the rest.
 template <class Lanes, class Real, class Space, class Body>
-void sweep_around_exchange(const Space& exec, FluidStorage<Real, Space>& storage, Body body) {
+void sweep_for_step(const Space& exec, FluidStorage<Real, Space>& storage, const RowList* rows,
+                    Body body) {
   static const std::string label = "lamina::lb::step";
   const Geometry& geometry = storage.geometry;
   const bool is_backward = Tuning<Space>::alternates && storage.parity;
@@ -34,6 +36,8 @@ void sweep_around_exchange(const Space& exec, FluidStorage<Real, Space>& storage
                         is_backward ? Order::backward : Order::forward, body);
   };
   Region interior = whole<Lanes>(geometry.extent);
+  if (rows != nullptr)
+    return update({{}, {interior.count[0], static_cast<int>(rows->size()), 1}, rows->data()}, 0);
   if (!geometry.has_exchange()) return update(interior, 0);
 
   const Region z_faces = peel(interior, 2, geometry.is_exchanged(2) ? 1 : 0);

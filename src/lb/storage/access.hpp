@@ -50,16 +50,29 @@ struct FluidAccess {
     LaneMask solid = 0;
   };
 
-  template <class Lanes, class Parts>
-  KOKKOS_FORCEINLINE_FUNCTION auto stream(const Lanes& lanes, int y, int z,
-                                          const Parts& parts) const {
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION auto arrivals(const Lanes& lanes, int y, int z) const {
     Nodes<typename Lanes::Value> nodes;
     nodes.slots = streaming.slots(lanes, y, z);
     nodes.force = forcing.at(lanes, nodes.slots.row[0], streaming.lookahead);
     nodes.f = streaming.pull(lanes, nodes.slots);
+    return nodes;
+  }
+
+  template <class Lanes, class Value, class Parts>
+  KOKKOS_FORCEINLINE_FUNCTION void find_moments(const Lanes& lanes, Nodes<Value>& nodes,
+                                                const Parts& parts) const {
     parts.after_streaming(*this, lanes, nodes);
     nodes.moments = moments(nodes.f, nodes.force, background);
-    return nodes;
+  }
+
+  /// The node function of every schedule: from what has arrived to what leaves.
+  template <class Lanes, class Value, class Parts>
+  KOKKOS_FORCEINLINE_FUNCTION void collide(const Lanes& lanes, Nodes<Value>& nodes,
+                                           const Parts& parts) const {
+    find_moments(lanes, nodes, parts);
+    relax(nodes.f, nodes.moments, nodes.force, rate);
+    parts.after_collision(lanes, nodes);
   }
 };
 

@@ -11,11 +11,12 @@
 namespace lamina::lb::detail {
 
 /// The grid, this rank's block and its memory layout, in the kernels' axes: the gradient lies
-/// along y, and rows lie along the flow unless they would be much longer along the third axis.
+/// along y, and rows lie along the flow unless they would be much longer along the third axis,
+/// or only there short enough for two steps a pass.
 struct Geometry {
   /// Rows are padded to a multiple of `row_multiple` nodes.
   Geometry(std::string_view function, const Size& caller_size, Axis flow_axis, Axis gradient_axis,
-           const Distribution& distribution, int row_multiple);
+           const Distribution& distribution, int row_multiple, int longest_tile_row);
 
   Box block_of(int rank) const;
   /// The caller's component of a vector for each of the kernels' axes.

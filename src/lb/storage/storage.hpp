@@ -22,6 +22,8 @@ namespace lamina::lb::detail {
 
 template <class Real, class Space>
 class Coupling;
+template <class Space>
+struct TwoStepPlan;
 
 template <class Real, class Space>
 class FluidStorage {
@@ -118,6 +120,8 @@ class FluidStorage {
   PointForces<Real, Space> points;
   /// Made by the first call that takes points.
   std::shared_ptr<Coupling<Real, Space>> coupling;
+  /// Null where every step is a pass of its own.
+  std::shared_ptr<TwoStepPlan<Space>> two_steps;
   /// From import_state until the next step: the protocol's clock is the imported one.
   bool is_resuming = false;
   /// Flips with every step.

@@ -100,9 +100,21 @@ struct Streaming {
     return at.row[i] + (slot_step(i, 0) == 0 ? x : (x + 1 == at.period ? 0 : x + 1));
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION Stored& arrival(const Slots& at, int i, int x) const {
+    return array[i][slot(at, i, x)];
+  }
+
   /// The link's other slot. If the neighbour has left it alone, it holds what this node sent.
   KOKKOS_FORCEINLINE_FUNCTION Stored& last_sent(const Slots& at, int i, int x) const {
     return array[opposite(i)][slot(at, i, x)];
+  }
+
+  /// Replaces population i by last_sent in some lanes.
+  template <class Lanes, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void take_back(const Lanes& lanes, const Slots& at, int i,
+                                             LaneMask which, Value& f) const {
+    lanes.reload_ring(f, which, array[opposite(i)], at.row[i],
+                      slot_step(i, 0) == 0 ? lanes.x : at.next_x, at.period);
   }
 
   /// The entry of a face buffer from which pull() takes population i of a node, if the offset is 0.

@@ -1,6 +1,7 @@
 // Which nodes are solid, in two bytes a node, with one more layer of nodes around the block.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "core/simd/masked.hpp"
@@ -40,6 +41,21 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr Links link_of(int i) {
   return 1U << (first + (dy == 0 && dz == 0 ? 4 : ring_bit(dy, dz)));
 }
 
+/// Three words of a row as numbers, with the label in the upper byte.
+struct WordsAround {
+  static_assert(std::endian::native == std::endian::little);
+
+  std::uint32_t before, own, after;
+
+  /// The links of a fluid node that end in a wall, or is_solid_node.
+  KOKKOS_FORCEINLINE_FUNCTION Links links() const {
+    const auto five_bits = [](std::uint32_t word) {
+      return (word & 15U) | (word > 255 ? 16U : 0U);
+    };
+    return own > 255 ? is_solid_node : own | five_bits(before) << 8 | five_bits(after) << 13;
+  }
+};
+
 template <class Real>
 struct WallMap {
   /// Null if there are no walls.
@@ -68,16 +84,11 @@ struct WallMap {
     return {velocities[3 * node], velocities[3 * node + 1], velocities[3 * node + 2]};
   }
 
-  /// The links of a fluid node that end in a wall, or is_solid_node.
-  KOKKOS_FORCEINLINE_FUNCTION Links links(Index node) const {
-    const auto five_bits = [](WallWord word) {
-      return (word.ring & 15U) | (word.label != 0 ? 16U : 0U);
-    };
-    const WallWord own = words[node];
-    const Links found =
-        own.ring | five_bits(words[node - 1]) << 8 | five_bits(words[node + 1]) << 13;
-    return own.label != 0 ? is_solid_node : found;
+  KOKKOS_FORCEINLINE_FUNCTION WordsAround words_around(Index node) const {
+    const auto bits = [&](Index at) { return *reinterpret_cast<const std::uint16_t*>(words + at); };
+    return {bits(node - 1), bits(node), bits(node + 1)};
   }
+  KOKKOS_FORCEINLINE_FUNCTION Links links(Index node) const { return words_around(node).links(); }
 
   /// What the wall's motion adds to population i as it bounces back into a node.
   KOKKOS_FORCEINLINE_FUNCTION Real bounced(Real sent, Index node, int i, Real rest_density) const {

@@ -21,6 +21,8 @@ concept NodeLanes = requires(const Lanes lanes, Value value, Real* memory, Index
   // (base, row, start, period): lane l lies at base[row + (start + l) % period].
   { lanes.load_ring(memory, stride, n, n) } -> std::same_as<Value>;
   lanes.store_ring(memory, stride, n, n, value);
+  // Loads only some lanes.
+  lanes.reload_ring(value, LaneMask{}, memory, stride, n, n);
   Lanes::prefetch(memory);
   // The lanes that store and store_ring leave alone.
   { lanes.unwritten } -> std::convertible_to<LaneMask>;

@@ -67,6 +67,15 @@ struct ScalarLanes {
   }
 
   template <class Stored, class Offset>
+  KOKKOS_FORCEINLINE_FUNCTION void reload_ring(Value& value, LaneMask which, const Stored* base,
+                                               Offset row, int start, int period) const {
+    for (int l = 0; l < Width; ++l) {
+      if (has_lane(which, l))
+        set_lane(value, l, widen<Real>(base[row + ring_column(start, l, period)]));
+    }
+  }
+
+  template <class Stored, class Offset>
   KOKKOS_FORCEINLINE_FUNCTION void store_ring(Stored* base, Offset row, int start, int period,
                                               const Value& value) const {
     for (int l = 0; l < Width; ++l) {

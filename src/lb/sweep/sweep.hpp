@@ -16,6 +16,8 @@ namespace lamina::lb::detail {
 struct Region {
   Point first;
   Point count;
+  /// If not null, only these count[1] rows of the box, each as y + z * size[1].
+  const int* rows = nullptr;
 };
 
 enum class Order {
@@ -43,6 +45,7 @@ struct Sweep {
   Point size;
   Region region;
   Numbering numbering;
+  Divisor rows_per_plane;
   int packs_per_row;
   Order order;
 
@@ -53,6 +56,10 @@ struct Sweep {
     if (order == Order::backward) {
       y = region.count[1] - 1 - y;
       z = region.count[2] - 1 - z;
+    }
+    if (region.rows != nullptr) {
+      z = rows_per_plane.quotient(region.rows[y]);
+      y = region.rows[y] - z * size[1];
     }
     y = coordinate_of(1, y, size[1]);
     z = coordinate_of(2, z, size[2]);
@@ -78,8 +85,8 @@ void sweep(const std::string& label, const Space& exec, const Point& size, const
   const Numbering numbering(columns, region.count[order == Order::transposed ? 2 : 1]);
   for_each<Tuning<Space>::team_size, MinTeams>(
       label, exec, Index{columns} * region.count[1] * region.count[2],
-      Sweep<Lanes, packs_per_item, Body>{body, size, region, numbering, whole<Lanes>(size).count[0],
-                                         order});
+      Sweep<Lanes, packs_per_item, Body>{body, size, region, numbering, Divisor(size[1]),
+                                         whole<Lanes>(size).count[0], order});
 }
 
 }  // namespace lamina::lb::detail

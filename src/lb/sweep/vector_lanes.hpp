@@ -49,6 +49,16 @@ struct VectorLanes {
   }
 
   template <class Stored>
+  KOKKOS_FORCEINLINE_FUNCTION void reload_ring(Value& value, LaneMask which, const Stored* base,
+                                               Index row, int start, int period) const {
+    const Stored* from = base + row + start;
+    const LaneMask head = first_lanes(std::min(count, period - start));
+    auto stored = load_masked<Pack<Stored, Width>>(from, which & head);
+    if ((which & ~head) != 0) stored = load_masked(from - period, which & ~head, stored);
+    value = select_lanes(which, widen<Value>(stored), value);
+  }
+
+  template <class Stored>
   KOKKOS_FORCEINLINE_FUNCTION void store_ring(Stored* base, Index row, int start, int period,
                                               const Value& value) const {
     Stored* to = base + row + start;

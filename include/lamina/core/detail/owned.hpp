@@ -50,6 +50,10 @@ struct Internals {
   static const auto& of(const Object& object) {
     return object.state_;
   }
+  template <class Object>
+  static auto& storage_of(const Object& object) {
+    return *object.storage_;
+  }
   template <class Object, class... Arguments>
   static Object make(Arguments&&... arguments) {
     return Object(std::forward<Arguments>(arguments)...);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Kokkos_Macros.hpp>
+#include <Kokkos_MathematicalFunctions.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -68,6 +69,20 @@ KOKKOS_FORCEINLINE_FUNCTION void set_lane(V& pack, [[maybe_unused]] int lane, La
   } else {
     pack[lane] = x;
   }
+}
+
+/// a * b + c in each lane, rounded once if the hardware can. Unlike the plain expression, it leaves
+/// the compiler no choice of which products to fuse, and so gives the same bits in every kernel.
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION V fused(V a, const V& b, const V& c) {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__FMA__) || \
+    defined(__FP_FAST_FMA) || defined(__ARM_FEATURE_FMA)
+  for (int l = 0; l < width_v<V>; ++l)
+    set_lane(a, l, Kokkos::fma(get_lane(a, l), get_lane(b, l), get_lane(c, l)));
+  return a;
+#else
+  return a * b + c;
+#endif
 }
 
 /// Reads consecutive scalars from an address of any alignment.

@@ -1,0 +1,264 @@
+// Two steps in one pass over memory. A team takes four whole rows, and makes eight updates of them
+// for one read and one write. The next pass shifts the tiles by two rows, so the diamonds
+// interlock:
+//
+//     time
+//    t + 4          [ 3  3 ]          [ 3  3 ]
+//    t + 3     3  3 [2  2  2  2] 3  3                 [ ] the next pass
+//    t + 2  2  2  2  2 [ 1  1 ] 2  2  2  2
+//    t + 1     1  1                1  1               1, 2, 3: the level that reaches this time
+//           o  i  i  o          o  i  i  o    -> z    i, o: inner and outer rows of a tile
+//
+// The team marches along y. In iteration k it makes level 1 on plane k, level 2 on plane k - 1 and
+// level 3 on plane k - 2, so each level finds its neighbours ready. A thread has one inner node and
+// the outer one beside it.
+//
+// Scratch stands in for the inner nodes' slots: level 1 writes a word, level 2 at the link's other
+// end reads it and writes its answer there, and level 3 reads that. It holds one plane, so what
+// arrives for a later plane waits in registers. Links to walls stay in the slots in memory.
+#pragma once
+
+#include "core/launch.hpp"
+#include "lb/parts/bounce_back.hpp"
+#include "lb/step/tiling.hpp"
+#include "lb/storage/access.hpp"
+
+namespace lamina::lb::detail {
+
+/// The direction with the opposite c_z.
+KOKKOS_FORCEINLINE_FUNCTION constexpr int mirrored(int i) {
+  if (lattice_velocity(i, 2) == 0) return i;
+  return i <= 6 ? 11 - i : i + 4 * lattice_velocity(i, 2);
+}
+
+/// Three populations keep their x and z, and so their thread. The others go through scratch.
+KOKKOS_FORCEINLINE_FUNCTION constexpr bool leaves_thread(int i) { return i > 2; }
+inline constexpr int scratch_populations = directions - 3;
+
+/// Turns the populations that one plane has sent into those that arrive in the plane before it.
+template <class Real>
+struct Delay {
+  Populations<Real> old{};
+  Populations<Real> older{};
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Populations<Real>& f) {
+    LAMINA_UNROLL
+    for (int i = 0; i < directions; ++i) {
+      if (lattice_velocity(i, 1) < 0) continue;
+      const Real latest = f[i];
+      f[i] = lattice_velocity(i, 1) == 0 ? old[i] : older[i];
+      older[i] = old[i];
+      old[i] = latest;
+    }
+  }
+};
+
+template <class Real, class Space, bool HasWalls>
+struct Diamonds {
+  using Access = FluidAccess<Real, Real, Space>;
+  using Node = typename Access::template Nodes<Real>;
+
+  /// For levels 1 and 3, and for level 2.
+  Access odd_levels, middle_level;
+  Tiles tiles;
+  /// The row's length, rounded up to whole warps.
+  int row_threads;
+  /// Not so in the last pass of an even number of steps.
+  bool makes_level_3;
+
+  /// What one thread knows and holds during a march.
+  class Column {
+   public:
+    KOKKOS_FORCEINLINE_FUNCTION Column(const Diamonds& pass, const March& march, Real* scratch,
+                                       int rank)
+        : pass_(pass),
+          march_(march),
+          scratch_(scratch),
+          side_(rank >= pass.row_threads ? 1 : 0),
+          x_(rank - side_ * pass.row_threads),
+          inner_z_(wrap(march.first_z + 1 + side_, size()[2])),
+          outer_z_(wrap(march.first_z + 3 * side_, size()[2])) {}
+
+    /// Loads are issued long before their use, since a multiprocessor has few other threads to run.
+    KOKKOS_FORCEINLINE_FUNCTION void load_for_level_1(int y) {
+      for_level_1_ = {};
+      inner_words_ = {};
+      if (!is_active(1, y)) return;
+      if constexpr (HasWalls) inner_words_ = words_around(y, inner_z_);
+      const auto& streaming = pass_.odd_levels.streaming;
+      for_level_1_ = streaming.load(lane(), streaming.slots(lane(), y, inner_z_));
+    }
+
+    /// What arrives at the outer node; but what comes from the inner row is not in memory, and its
+    /// place is taken by its mirror image, which arrives at the inner node.
+    KOKKOS_FORCEINLINE_FUNCTION void load_for_level_2(int y) {
+      for_level_2_ = {};
+      outer_words_ = {};
+      if (!is_active(2, y)) return;
+      if constexpr (HasWalls) outer_words_ = words_around(y, outer_z_);
+      const auto& streaming = pass_.middle_level.streaming;
+      const auto inner = streaming.slots(lane(), y, inner_z_);
+      const auto outer = streaming.slots(lane(), y, outer_z_);
+      LAMINA_UNROLL
+      for (int i = 0; i < directions; ++i) {
+        const bool is_outward = lattice_velocity(i, 2) == 2 * side_ - 1;
+        for_level_2_[i] = *(is_outward ? &streaming.arrival(inner, mirrored(i), x_)
+                                       : &streaming.arrival(outer, i, x_));
+      }
+    }
+
+    KOKKOS_FORCEINLINE_FUNCTION void level_1(int y) {
+      inner_links_ = {inner_words_.links(), inner_links_[0], inner_links_[1]};
+      kept_ = {};
+      if (!is_active(1, y)) return;
+      const Node node = update(pass_.odd_levels, for_level_1_, y, inner_z_, inner_links_[0]);
+      store_wall_links(pass_.odd_levels, node, inner_links_[0]);
+      LAMINA_UNROLL
+      for (int i = 0; i < directions; ++i) word(i, side_, x_) = node.f[i];
+    }
+
+    KOKKOS_FORCEINLINE_FUNCTION void level_2(int y) {
+      if (x_ >= size()[0]) return;
+      side_ == 0 ? level_2<-1>(y) : level_2<1>(y);
+    }
+
+    KOKKOS_FORCEINLINE_FUNCTION void level_3(int y) {
+      if (x_ >= size()[0]) return;
+      Populations<Real> f;
+      LAMINA_UNROLL
+      for (int i = 0; i < directions; ++i) f[opposite(i)] = word(i, side_, x_);
+      to_level_3_(f);
+      if (y < march_.begin || inner_links_[2] == is_solid_node) return;
+      const auto& streaming = pass_.odd_levels.streaming;
+      if (pass_.makes_level_3 && march_.reaches(3, y)) {
+        const Node node = update(pass_.odd_levels, f, y, inner_z_, inner_links_[2]);
+        LAMINA_UNROLL
+        for (int i = 0; i < directions; ++i)
+          streaming.arrival(node.slots, i, lane().x) = node.f[opposite(i)];
+        return;
+      }
+      // A single step will finish this node, from its slots.
+      const auto slots = streaming.slots(lane(), y, inner_z_);
+      LAMINA_UNROLL
+      for (int i = 0; i < directions; ++i) {
+        if (i == 0 || (inner_links_[2] & link_of(i)) == 0) streaming.arrival(slots, i, x_) = f[i];
+      }
+    }
+
+   private:
+    /// `Outward` is the c_z that leads from the inner row to the outer.
+    template <int Outward>
+    KOKKOS_FORCEINLINE_FUNCTION void level_2(int y) {
+      // As with for_level_2_: what arrives at the inner node, or the mirror image for the outer.
+      const auto source = [&](int i) -> Real& {
+        constexpr int own_side = Outward > 0 ? 1 : 0;
+        const int c_z = lattice_velocity(i, 2);
+        return word(c_z == -Outward ? mirrored(i) : i, c_z == Outward ? 1 - own_side : own_side,
+                    wrap(x_ - lattice_velocity(i, 0), size()[0]));
+      };
+      Populations<Real> near;
+      LAMINA_UNROLL
+      for (int i = 0; i < directions; ++i) near[i] = source(i);
+      to_level_2_(near);
+      if (march_.reaches(2, y)) {
+        exchange<Outward, true>(near, y, outer_z_, outer_words_.links());
+        exchange<Outward, false>(near, y, inner_z_, inner_links_[1]);
+      }
+      LAMINA_UNROLL
+      for (int i = 0; i < directions; ++i) source(i) = near[i];
+    }
+
+    /// Level 2 of one node, which sends each population back the way that its opposite came.
+    template <int Outward, bool IsOuter>
+    KOKKOS_FORCEINLINE_FUNCTION void exchange(Populations<Real>& near, int y, int z, Links links) {
+      if (links == is_solid_node) return;
+      const auto is_near = [](int i) {
+        return IsOuter ? lattice_velocity(i, 2) == Outward : lattice_velocity(i, 2) != -Outward;
+      };
+      Populations<Real> f;
+      LAMINA_UNROLL
+      for (int i = 0; i < directions; ++i)
+        f[i] =
+            is_near(i) ? near[IsOuter ? mirrored(i) : i] : for_level_2_[IsOuter ? i : mirrored(i)];
+      const Node node = update(pass_.middle_level, f, y, z, links);
+      store_wall_links(pass_.middle_level, node, links);
+      LAMINA_UNROLL
+      for (int i = 0; i < directions; ++i) {
+        (is_near(i) ? near[IsOuter ? mirrored(i) : i]
+                    : pass_.middle_level.streaming.arrival(node.slots, i, lane().x)) =
+            node.f[opposite(i)];
+      }
+    }
+
+    KOKKOS_FORCEINLINE_FUNCTION Node update(const Access& access, const Populations<Real>& f, int y,
+                                            int z, Links links) const {
+      Node node{access.streaming.slots(lane(), y, z), f, access.forcing.uniform, {}};
+      if (HasWalls && links != 0) {
+        BounceBack<Real>::take_back(access, lane(), node, {links});
+        BounceBack<Real>::add_wall_motion(access, lane(), node, {links});
+      }
+      access.collide(lane(), node, Parts<>());
+      return node;
+    }
+
+    KOKKOS_FORCEINLINE_FUNCTION void store_wall_links(const Access& access, const Node& node,
+                                                      Links links) const {
+      if (!HasWalls || links == 0) return;
+      LAMINA_UNROLL
+      for (int i = 1; i < directions; ++i) {
+        if ((links & link_of(i)) != 0)
+          access.streaming.arrival(node.slots, i, lane().x) = node.f[opposite(i)];
+      }
+    }
+
+    KOKKOS_FORCEINLINE_FUNCTION Real& word(int i, int side, int x) {
+      // By warp, so that the distances between a thread's words are known at compile time.
+      constexpr unsigned warp = Tuning<Space>::warp;
+      const unsigned first = (x / warp * 2 + side) * (scratch_populations * warp) + x % warp;
+      return leaves_thread(i) ? scratch_[first + (i - 3) * warp] : kept_[i];
+    }
+    KOKKOS_FORCEINLINE_FUNCTION WordsAround words_around(int y, int z) const {
+      return pass_.odd_levels.walls.words_around(pass_.odd_levels.walls.index(x_, y, z));
+    }
+    KOKKOS_FORCEINLINE_FUNCTION bool is_active(int level, int y) const {
+      return x_ < size()[0] && march_.reaches(level, y);
+    }
+    KOKKOS_FORCEINLINE_FUNCTION ScalarLanes<Real, 1> lane() const { return one_node<Real>(x_); }
+    KOKKOS_FORCEINLINE_FUNCTION const Point& size() const {
+      return pass_.odd_levels.streaming.size;
+    }
+
+    const Diamonds& pass_;
+    March march_;
+    Real* scratch_;
+    int side_, x_, inner_z_, outer_z_;
+    Populations<Real> for_level_1_{}, for_level_2_{};
+    Vector<Real> kept_{};
+    Delay<Real> to_level_2_, to_level_3_;
+    WordsAround inner_words_{}, outer_words_{};
+    /// By level.
+    Vector<Links> inner_links_{};
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Space>& team) const {
+    Real* const scratch = team_scratch<Real>(team, scratch_populations * 2 * row_threads);
+    const int stop = tiles.share_start(team.league_rank() + 1);
+    for (int start = tiles.share_start(team.league_rank()); start < stop;) {
+      const March march = tiles.march(start, stop);
+      start += march.end - march.begin;
+      Column column(*this, march, scratch, team.team_rank());
+      column.load_for_level_1(march.begin);
+      for (int k = march.begin; k < march.end + 2; ++k) {
+        column.load_for_level_2(k - 1);
+        column.level_1(k);
+        team.team_barrier();
+        column.level_2(k - 1);
+        column.load_for_level_1(k + 1);
+        team.team_barrier();
+        column.level_3(k - 2);
+      }
+    }
+  }
+};
+
+}  // namespace lamina::lb::detail
