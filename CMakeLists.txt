@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Lamina VERSION 0.2.0 DESCRIPTION "Simulation kernels on Kokkos" LANGUAGES CXX)
 
 set(LAMINA_MODULES "fourier;lb;gauge" CACHE STRING "Physics modules to build")
@@ -17,12 +17,10 @@ endforeach()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+# The C++ is C++20, where nvcc stops, and has no modules.
 set(CMAKE_CXX_EXTENSIONS OFF)
-
-# GCC 12 reports overlapping copies that are not there in std::string's operator+.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
-endif()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_C_STANDARD 23)
 
 # pip has no presets, so it gets here what the preset "host" gives.
 if(SKBUILD)
@@ -35,6 +33,17 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/BuildTime.cmake)
+
+# nvcc takes only an older GCC as its host compiler.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT Kokkos_ENABLE_CUDA
+   AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Lamina needs GCC 16 or later, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+
+# GCC 12, under nvcc, reports overlapping copies that are not there in std::string's operator+.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
+endif()
 
 # Each is a folder of src, and a header of include/lamina with its folder.
 set(LAMINA_COMPONENTS core reduce ${LAMINA_MODULES})

@@ -1,10 +1,11 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(LaminaExamples LANGUAGES CXX)
 
 # Built alone, the examples use an installed Lamina.
 if(PROJECT_IS_TOP_LEVEL)
   find_package(Lamina REQUIRED)
-  set(LAMINA_MODULES ${Lamina_MODULES})
+    set(LAMINA_MODULES ${Lamina_MODULES})
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
   enable_testing()
 endif()
 find_package(CLI11 REQUIRED)

@@ -47,7 +47,7 @@ set(built_module_dir ${CMAKE_CURRENT_BINARY_DIR}/modules)
 add_library(lamina_fortran STATIC ${sources})
 add_library(Lamina::fortran ALIAS lamina_fortran)
 set_target_properties(lamina_fortran PROPERTIES EXPORT_NAME fortran POSITION_INDEPENDENT_CODE ON
-  C_STANDARD 11 Fortran_MODULE_DIRECTORY ${built_module_dir})
+  Fortran_MODULE_DIRECTORY ${built_module_dir})
 target_link_libraries(lamina_fortran PUBLIC Lamina::c)
 target_include_directories(lamina_fortran SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/descriptor)
 target_include_directories(lamina_fortran INTERFACE

@@ -1,5 +1,5 @@
 # Builds alone against an installed Lamina, or as a part of Lamina.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 if(NOT TARGET Lamina::c)
   project(LaminaLammps LANGUAGES CXX)
   find_package(Lamina REQUIRED COMPONENTS fourier)

@@ -1,6 +1,6 @@
 # Lamina's own build, with nvcc as its compiler and a stand-in for a CUDA Kokkos.
 # scripts/compile-cuda runs it.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(LaminaCudaCheck LANGUAGES CXX)
 
 string(REPLACE "sm_" "" capability "${ARCHITECTURE}")
@@ -13,9 +13,8 @@ set_target_properties(Kokkos::kokkos PROPERTIES
 set(CMAKE_BUILD_TYPE Release)
 set(CMAKE_CUDA_ARCHITECTURES ${capability}-real)
 enable_language(CUDA)
-# CMake knows nvcc's flag for C++20 only from 3.25.2.
-add_compile_options(-std=c++20 --extended-lambda -Werror=all-warnings
-  -Xcompiler=-fopenmp,-Wall,-Wextra,-Werror)
+set(CMAKE_CUDA_STANDARD 20)
+add_compile_options(--extended-lambda -Werror=all-warnings -Xcompiler=-fopenmp,-Wall,-Wextra,-Werror)
 
 set(CMAKE_REQUIRE_FIND_PACKAGE_MPI ON)
 set(Kokkos_ENABLE_CUDA ON)

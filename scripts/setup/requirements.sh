@@ -25,7 +25,7 @@ python_with_scipy() {
   return 1
 }
 
-cmake_is_recent() { [[ $(cmake --version) =~ version\ (3\.(2[5-9]|[3-9][0-9])|[4-9]\.) ]]; }
+cmake_is_recent() { [[ $(cmake --version) =~ version\ (4\.([4-9]|[1-9][0-9])|[5-9]\.) ]]; }
 
 clang_links_with() { clang++ "$1" -x c++ - -o "$PROBE_FOLDER/program" <<<'int main() {}'; }
 
@@ -46,7 +46,7 @@ is_usable() {
   case $1 in
     cmake) cmake_is_recent ;;
     compiler) has_compiler ;;
-    ninja | git | pkg-config | g++-11 | patchelf | clang-format | clang-tidy | shellcheck) has_command "$1" ;;
+    ninja | git | pkg-config  | patchelf | clang-format | clang-tidy | shellcheck) has_command "$1" ;;
     clang) clang_links_with -fopenmp ;;
     sanitizers) clang_links_with -fsanitize=address ;;
     venv) python3 -c 'import ensurepip' ;;

@@ -11,7 +11,7 @@ case "$name $arguments" in
   nproc*) echo 1 ;;
   python3*sysconfig*) touch "$SYSTEM/Python.h" && echo "$SYSTEM" ;;
   python3*scipy*) exit 1 ;;
-  'cmake --version') echo 'cmake version 3.25.1' ;;
+  'cmake --version') echo 'cmake version 4.4.0' ;;
   cmake*-DREQUIREMENT=*) [ -e "$SYSTEM/usable/${arguments##*=}" ] ;;
   sudo*)
     [ -n "${SUDO_AGREES:-}" ] || exit 1

@@ -73,7 +73,7 @@ given "Without CMake, it does not blame the compiler"
 take_away cmake
 add_commands c++
 expect fails deps
-says 'CMake 3.25'
+says 'CMake 4.4'
 never_says compiler
 
 given "Only the simulated preset needs Boost, and only the benchmarks compare.py"

@@ -1,5 +1,5 @@
 # Every block of C++, C or Fortran in the manual must be a run of lines from code that the tests compile.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 function(read_without_spacing path result)
   file(READ ${path} text)

@@ -1,5 +1,5 @@
 # The example programs refuse doubtful options, and keep what an earlier run wrote.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 file(REMOVE_RECURSE ${WORK})
 file(MAKE_DIRECTORY ${WORK})
 

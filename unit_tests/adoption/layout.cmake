@@ -1,5 +1,5 @@
 # No folder of src is a heap, and no folder includes one that includes it.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 set(most_files 15)
 
 file(GLOB_RECURSE sources RELATIVE ${SOURCE}/src ${SOURCE}/src/*)

@@ -1,5 +1,5 @@
 # Builds and runs an outside program that gets Lamina by one ROUTE.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 set(work ${HERE}/${ROUTE})
 file(REMOVE_RECURSE ${work})

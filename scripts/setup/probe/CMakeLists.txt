@@ -1,8 +1,14 @@
 # Configures without an error if one REQUIREMENT is usable. See ../requirements.sh for the names.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Probe LANGUAGES CXX)
 
 if(REQUIREMENT STREQUAL "compiler")
+    # nvcc, which is named as CXX, takes only an older GCC as its host compiler.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16
+     AND NOT CMAKE_CXX_COMPILER MATCHES nvcc)
+    message(FATAL_ERROR "${CMAKE_CXX_COMPILER} is older than GCC 16")
+  endif()
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
   set(CMAKE_CXX_STANDARD 20)
   try_compile(compiles SOURCE_FROM_CONTENT main.cpp
     "#include <span>\nint main() { return std::span<int>().size(); }\n")

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Consumer LANGUAGES CXX)
 enable_testing()
 set(flags_before "${CMAKE_BUILD_TYPE} ${CMAKE_CXX_FLAGS}")
