@@ -62,19 +62,15 @@ class AxisByAxis {
     // FFTW_ESTIMATE times nothing, so its choice repeats, and it never touches these arrays.
     alignas(line_alignment) Real nodes[2];
     alignas(line_alignment) Complex waves[2];
-    along_x_ = planned([&] {
-      return is_forward_
-                 ? Library::plan_to_complex(1, &size[0], size[1], nodes, nullptr, 1, size[0], waves,
-                                            nullptr, 1, pitch_, FFTW_ESTIMATE | FFTW_DESTROY_INPUT)
-                 : Library::plan_to_real(1, &size[0], size[1], waves, nullptr, 1, pitch_, nodes,
-                                         nullptr, 1, size[0], FFTW_ESTIMATE);
-    });
+    along_x_ = is_forward_
+                   ? planned(Library::plan_to_complex, 1, &size[0], size[1], nodes, nullptr, 1,
+                             size[0], waves, nullptr, 1, pitch_, FFTW_ESTIMATE | FFTW_DESTROY_INPUT)
+                   : planned(Library::plan_to_real, 1, &size[0], size[1], waves, nullptr, 1, pitch_,
+                             nodes, nullptr, 1, size[0], FFTW_ESTIMATE);
     const auto along = [&](int axis, int stride) {
-      return planned([&] {
-        return Library::plan_complex(1, &size[axis], std::min(pitch_, (largest[0] + 4) / 4 * 4),
-                                     waves, nullptr, stride, 1, waves, nullptr, stride, 1,
-                                     is_forward_ ? FFTW_FORWARD : FFTW_BACKWARD, FFTW_ESTIMATE);
-      });
+      return planned(Library::plan_complex, 1, &size[axis],
+                     std::min(pitch_, (largest[0] + 4) / 4 * 4), waves, nullptr, stride, 1, waves,
+                     nullptr, stride, 1, is_forward_ ? FFTW_FORWARD : FFTW_BACKWARD, FFTW_ESTIMATE);
     };
     along_y_ = along(1, pitch_);
     along_z_ = along(2, pitch_ * size[1]);
@@ -105,10 +101,10 @@ class AxisByAxis {
   }
 
  private:
-  template <class Make>
-  static Plan planned(const Make& make) {
+  template <class Planner, class... Arguments>
+  static Plan planned(Planner planner, Arguments... arguments) {
     std::unique_lock lock(fftw_planner);
-    auto* plan = make();
+    auto* plan = planner(arguments...);
     lock.unlock();
     require(plan != nullptr, "lamina::fourier", "FFTW's plan", "null",
             "it cannot transform this grid");
