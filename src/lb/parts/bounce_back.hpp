@@ -38,9 +38,10 @@ class BounceBack : public StepPart {
     if (any == is_solid_node) return;
     Links in_slots[Lanes::width];
     for (int lane = 0; lane < Lanes::width; ++lane) in_slots[lane] = links[lane];
-    for (int lane = 0; has_exchange_ && lane < Lanes::width; ++lane)
+    for_each_lane<Lanes::width>(has_exchange_ ? first_lanes(lanes.count) : 0, [&](int lane) {
       in_slots[lane] &=
           ~in_face_buffers(access.streaming, {lanes.x + lane, nodes.slots.y, nodes.slots.z});
+    });
     take_back(access, lanes, nodes, in_slots);
     add_wall_motion(access, lanes, nodes, links);
   }
@@ -66,10 +67,9 @@ class BounceBack : public StepPart {
       if (which == 0) continue;
       Real f[Lanes::width];
       store_pack(f, nodes.f[i]);
-      for (int lane = 0; lane < Lanes::width; ++lane) {
-        if (has_lane(which, lane))
-          f[lane] = access.walls.bounced(f[lane], first + lane, i, access.background);
-      }
+      for_each_lane<Lanes::width>(which, [&](int lane) {
+        f[lane] = access.walls.bounced(f[lane], first + lane, i, access.background);
+      });
       nodes.f[i] = load_pack<typename Lanes::Value>(f);
     }
   }

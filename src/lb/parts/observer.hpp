@@ -17,14 +17,13 @@ struct Observer {
     auto nodes = access.arrivals(lanes, y, z);
     access.find_moments(lanes, nodes, parts);
     auto& m = nodes.moments;
-    for (int lane = 0; nodes.solid != 0 && lane < Lanes::width; ++lane) {
-      if (!has_lane(nodes.solid, lane)) continue;
+    for_each_lane<Lanes::width>(nodes.solid, [&](int lane) {
       const Vector<Real> velocity = access.walls.velocity(access.walls.index(lanes.x + lane, y, z));
       m.density = Lanes::with_lane(m.density, lane, access.background);
       LAMINA_UNROLL
       for (int a = 0; a < 3; ++a)
         m.velocity[a] = Lanes::with_lane(m.velocity[a], lane, velocity[a]);
-    }
+    });
     return nodes;
   }
 
@@ -33,12 +32,11 @@ struct Observer {
   KOKKOS_FORCEINLINE_FUNCTION auto stress(const Lanes& lanes, const Nodes& nodes) const {
     auto stress = viscous_stress(nodes.f, nodes.moments, nodes.force, access.rate.even);
     parts.add_random_stress(lanes, nodes.slots.y, nodes.slots.z, nodes.moments.density, stress);
-    for (int lane = 0; nodes.solid != 0 && lane < Lanes::width; ++lane) {
-      if (!has_lane(nodes.solid, lane)) continue;
+    for_each_lane<Lanes::width>(nodes.solid, [&](int lane) {
       LAMINA_UNROLL
       for (int k = 0; k < 9; ++k)
         stress[k / 3][k % 3] = Lanes::with_lane(stress[k / 3][k % 3], lane, 0);
-    }
+    });
     return stress;
   }
 };
