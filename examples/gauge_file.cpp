@@ -82,7 +82,7 @@ bool check_file(const std::string& path, const gauge::Extents& extents,
   const bool agrees = is_tuned && difference < 1e-13;
 
   if (world.rank() == 0) {
-    constexpr std::array formats{"NERSC", "ILDG", "MILC"};
+    constexpr std::array formats{"NERSC", "ILDG", "MILC", "openQCD"};
     const auto [x, y, z, t] = info.extents;
     std::printf("%s: %s, %dx%dx%dx%d, %d-bit, %s\n", path.c_str(),
                 formats.at(static_cast<std::size_t>(info.encoding.format)), x, y, z, t,
@@ -101,7 +101,8 @@ bool check_file(const std::string& path, const gauge::Extents& extents,
 int main(int argc, char** argv) {
   return example::run(argc, argv, [&](const lamina::Communicator& world) {
     CLI::App app(
-        "Prints the plaquette of NERSC, ILDG and MILC files, and checks the force on them.");
+        "Prints the plaquette of NERSC, ILDG, MILC and openQCD files, and checks the force on "
+        "them.");
     std::vector<std::string> paths;
     std::vector<int> size;
     bool makes_sample = false;

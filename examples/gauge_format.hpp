@@ -18,6 +18,7 @@ inline std::optional<lamina::gauge::Format> format_named_by(const std::filesyste
   if (extension == ".ildg" || extension == ".lime") return lamina::gauge::Format::ildg;
   if (extension == ".milc") return lamina::gauge::Format::milc;
   if (extension == ".nersc") return lamina::gauge::Format::nersc;
+  if (extension == ".openqcd") return lamina::gauge::Format::openqcd;
   return {};
 }
 

@@ -12,51 +12,6 @@ namespace lamina::bench::gauge_inputs {
 namespace {
 
 template <class Real>
-struct HotFields {
-  explicit HotFields(const gauge::Extents& extents)
-      : lattice(sized_extents(extents), world()),
-        tile(lattice),
-        links(exec, lattice),
-        momenta(exec, lattice) {
-    links.import_milc(exec, tile.repeated<Real>(tile.links, 18, lattice));
-    momenta.import_milc(exec, tile.repeated<Real>(tile.momenta, 10, lattice));
-    exec.fence();
-  }
-
-  double volume() const { return static_cast<double>(lattice.volume()); }
-  /// For means over a field that was drawn in full.
-  void check_noisy_mean(double mean, double known) const {
-    check(mean, known, 5 / std::sqrt(volume()));
-  }
-  void check_plaquette(const formula::Array& tile_links) const {
-    check(gauge::plaquette(exec, links), tile.plaquette(tile_links), 1e-6);
-  }
-
-  Exec exec;
-  gauge::Lattice lattice;
-  Tile tile;
-  gauge::Links<Real> links;
-  gauge::Momenta<Real> momenta;
-};
-
-// The reals of a site that a call must read or write.
-constexpr double link_reads = 48;
-constexpr double link_writes = 72;
-constexpr double momentum_reals = 36;
-
-/// `prepare(fields)` checks the call and returns it.
-template <class Real, class Prepare>
-void add_call(const std::string& call, const gauge::Extents& extents, const std::string& suffix,
-              double reals_moved, const Prepare& prepare) {
-  add("gauge/" + call + "/" + precision<Real> + "/" + size_name(extents) + suffix, [=] {
-    const auto fields = std::make_shared<HotFields<Real>>(extents);
-    const auto sites = static_cast<double>(fields->lattice.local_volume());
-    const std::function<void()> timed = prepare(*fields);
-    return Workload{[fields, timed] { timed(); }, reals_moved * sizeof(Real) * sites, sites};
-  });
-}
-
-template <class Real>
 void add_observables(const gauge::Extents& extents) {
   using F = HotFields<Real>;
   const auto add_mean = [&](const std::string& name, double reals, double (*mean)(const F&),
@@ -127,7 +82,7 @@ void add_steps(const gauge::Extents& extents) {
     return [&f] { gauge::update_links(f.exec, f.links, f.momenta, 0.05); };
   });
   add_call<Real>(
-      "flow_step", extents, "", 3 * (2 * link_reads + link_writes + 3 * momentum_reals), [](F& f) {
+      "flow_step", extents, "", 5 * link_reads + link_writes + 4 * momentum_reals, [](F& f) {
         const auto flow = std::make_shared<gauge::Flow<Real>>(f.exec, f.lattice);
         flow->step(f.exec, f.links, 0.01);
         f.check_plaquette(
@@ -139,7 +94,7 @@ void add_steps(const gauge::Extents& extents) {
 /// Unit length in 20 Omelyan steps, which is 40 forces, with the Metropolis test.
 template <class Real>
 void add_trajectory(const gauge::Extents& extents, int paths) {
-  constexpr double reals = 40 * (2 * link_reads + link_writes + 3 * momentum_reals);
+  constexpr double reals = 40 * (2 * link_reads + 2 * momentum_reals);
   add_call<Real>(
       "trajectory", extents, "/paths:" + std::to_string(paths), reals, [=](HotFields<Real>& f) {
         const auto hmc = std::make_shared<gauge::Hmc<Real>>(
@@ -204,6 +159,7 @@ const Suite dynamics_suite([] {
   for (const int length : {4, 16}) {
     add_files<double>({length, length, length, length}, gauge::Format::nersc, "nersc");
     add_files<double>({length, length, length, length}, gauge::Format::ildg, "ildg");
+    add_files<double>({length, length, length, length}, gauge::Format::openqcd, "openqcd");
     add_files<float>({length, length, length, length}, gauge::Format::milc, "milc");
   }
 });

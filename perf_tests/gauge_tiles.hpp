@@ -7,6 +7,8 @@
 #include "gauge_inputs.hpp"
 #include "reference/gauge_observables.hpp"
 
+#include <memory>
+
 namespace lamina::bench::gauge_inputs {
 
 namespace formula = reference::gauge;
@@ -46,5 +48,50 @@ struct Tile {
   formula::Array links = formula::random_links(extents, 1);
   formula::Array momenta = formula::random_momenta(extents, 2);
 };
+
+template <class Real>
+struct HotFields {
+  explicit HotFields(const gauge::Extents& extents)
+      : lattice(sized_extents(extents), world()),
+        tile(lattice),
+        links(exec, lattice),
+        momenta(exec, lattice) {
+    links.import_milc(exec, tile.repeated<Real>(tile.links, 18, lattice));
+    momenta.import_milc(exec, tile.repeated<Real>(tile.momenta, 10, lattice));
+    exec.fence();
+  }
+
+  double volume() const { return static_cast<double>(lattice.volume()); }
+  /// For means over a field that was drawn in full.
+  void check_noisy_mean(double mean, double known) const {
+    check(mean, known, 5 / std::sqrt(volume()));
+  }
+  void check_plaquette(const formula::Array& tile_links) const {
+    check(gauge::plaquette(exec, links), tile.plaquette(tile_links), 1e-6);
+  }
+
+  Exec exec;
+  gauge::Lattice lattice;
+  Tile tile;
+  gauge::Links<Real> links;
+  gauge::Momenta<Real> momenta;
+};
+
+// The reals of a site that a call must read or write.
+inline constexpr double link_reads = 48;
+inline constexpr double link_writes = 72;
+inline constexpr double momentum_reals = 36;
+
+/// `prepare(fields)` checks the call and returns it.
+template <class Real, class Prepare>
+void add_call(const std::string& call, const gauge::Extents& extents, const std::string& suffix,
+              double reals_moved, const Prepare& prepare) {
+  add("gauge/" + call + "/" + precision<Real> + "/" + size_name(extents) + suffix, [=] {
+    const auto fields = std::make_shared<HotFields<Real>>(extents);
+    const auto sites = static_cast<double>(fields->lattice.local_volume());
+    const std::function<void()> timed = prepare(*fields);
+    return Workload{[fields, timed] { timed(); }, reals_moved * sizeof(Real) * sites, sites};
+  });
+}
 
 }  // namespace lamina::bench::gauge_inputs

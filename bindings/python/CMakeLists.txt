@@ -9,7 +9,7 @@ find_package(nanobind 3.1 CONFIG REQUIRED)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOMINSIZE
   src/arrays.cpp src/call.cpp src/module.cpp src/reduce.cpp
   src/fourier.cpp src/potentials.cpp src/structure_factor.cpp
-  src/gauge_dynamics.cpp src/gauge_fields.cpp src/gauge_files.cpp
+  src/gauge_dynamics.cpp src/gauge_ensembles.cpp  src/gauge_fields.cpp src/gauge_files.cpp
   src/lb_fields.cpp src/lb_fluid.cpp src/lb_suspension.cpp)
 lamina_make_self_contained(_core ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 lamina_join_sources(_core)

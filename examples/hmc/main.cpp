@@ -1,4 +1,4 @@
-// A pure-gauge Hybrid Monte Carlo. For the Wilson plaquette at β = 6:
+// Pure-gauge ensembles, by Hybrid Monte Carlo or heat bath. For the Wilson plaquette at β = 6:
 //
 //     hmc --action wilson --beta 6 --size 16 --trajectories 2000 --save chain.nersc
 //     hmc --resume chain.nersc --trajectories 2000 --save chain.nersc
@@ -7,13 +7,14 @@
 #include <cinttypes>
 #include <cstdio>
 #include <filesystem>
+#include <optional>
 #include <stdexcept>
 
 #include <lamina/gauge.hpp>
 
 #include "interruption.hpp"
+#include "log.hpp"
 #include "settings.hpp"
-#include "statistics.hpp"
 #include "support.hpp"
 
 namespace {
@@ -42,16 +43,18 @@ struct Measurements {
   std::vector<double> boltzmann_factors;
   double accepted = 0;
 
-  void print() const {
+  void print(bool can_reject) const {
     if (plaquettes.empty()) return;
-    const double acceptance = accepted / static_cast<double>(plaquettes.size());
-    const auto factor = example::estimate(boltzmann_factors);
-    const auto plaquette = example::estimate(plaquettes);
     std::printf("measured    %zu trajectories\n", plaquettes.size());
-    std::printf("acceptance  %.3f%s\n", acceptance,
-                acceptance < 0.5 ? "  (low: raise --steps)" : "");
-    std::printf("exp(-dH)    %.4f +- %.4f\n", factor.mean, factor.error);
-    std::printf("plaquette   %.7f +- %.7f  (autocorrelation time %.1f%s)\n", plaquette.mean,
+    if (can_reject) {
+      const double acceptance = accepted / static_cast<double>(plaquettes.size());
+      const auto factor = gauge::estimate(boltzmann_factors);
+      std::printf("acceptance  %.3f%s\n", acceptance,
+                  acceptance < 0.5 ? "  (low: raise --steps)" : "");
+      std::printf("exp(-dH)    %.4f +- %.4f\n", factor.value, factor.error);
+    }
+    const auto plaquette = gauge::estimate(plaquettes);
+    std::printf("plaquette   %.7f +- %.7f  (autocorrelation time %.1f%s)\n", plaquette.value,
                 plaquette.error, plaquette.tau,
                 plaquette.is_reliable ? "" : "; too few trajectories to trust the error");
   }
@@ -80,6 +83,34 @@ Moment agree_on_moment(const Kokkos::Timer& timer, const lamina::Communicator& w
   return {all.front().seconds, std::ranges::max(all, {}, &Moment::stop_signal).stop_signal};
 }
 
+/// One trajectory, or one heat bath with its overrelaxations.
+template <class Real>
+class Update {
+ public:
+  Update(const Exec& exec, const gauge::Lattice& lattice, const example::Chain& chain)
+      : chain_(chain) {
+    if (chain.is_heat_bath()) return;
+    const auto integrator =
+        chain.integrator == "omelyan" ? gauge::Integrator::omelyan : gauge::Integrator::leapfrog;
+    hmc_.emplace(exec, lattice, chain.gauge_action(),
+                 gauge::HmcOptions{chain.beta, chain.seed, chain.length, chain.steps, integrator});
+  }
+
+  gauge::Trajectory operator()(const Exec& exec, gauge::Links<Real>& links, std::int64_t number) {
+    if (hmc_)
+      return hmc_->trajectory(
+          exec, links, number,
+          number < chain_.thermalize / 2 ? gauge::Accept::always : gauge::Accept::metropolis);
+    gauge::heat_bath(exec, links, chain_.beta, chain_.seed, number);
+    gauge::overrelaxation(exec, links, chain_.overrelaxations);
+    return {.accepted = true};
+  }
+
+ private:
+  example::Chain chain_;
+  std::optional<gauge::Hmc<Real>> hmc_;
+};
+
 /// Returns the exit status.
 template <class Real>
 int run_chain(const example::Settings& settings, const lamina::Communicator& world) {
@@ -88,22 +119,27 @@ int run_chain(const example::Settings& settings, const lamina::Communicator& wor
   example::Chain chain = settings.chain;
   auto links = first_links<Real>(exec, settings, world);
   refuse_changed_action(settings, links.anisotropy());
-  const auto integrator =
-      chain.integrator == "omelyan" ? gauge::Integrator::omelyan : gauge::Integrator::leapfrog;
-  gauge::Hmc<Real> hmc(exec, links.lattice(), chain.gauge_action(),
-                       {chain.beta, chain.seed, chain.length, chain.steps, integrator});
-  const auto save = [&] {
-    if (settings.save.empty()) return;
-    gauge::write(exec, settings.save, links, {settings.format.value_or(gauge::Format::nersc)},
+  Update<Real> update(exec, links.lattice(), chain);
+  const auto save = [&](const std::string& path) {
+    if (path.empty()) return;
+    gauge::write(exec, path, links, {settings.format.value_or(gauge::Format::nersc)},
                  chain.metadata());
   };
+  example::Log log(settings.log);
+  if (!settings.resume.empty() && !settings.log.empty() &&
+      (!settings.overwrite || settings.saves_where_it_resumes())) {
+    const double plaquette = gauge::plaquette(exec, links);
+    world.agree([&] {
+      if (prints) log.resume(chain.next, plaquette);
+    });
+  }
 
   example::catch_stop_signals();
   const auto [x, y, z, t] = links.lattice().extents();
   if (prints)
     std::printf("%dx%dx%dx%d on %s: %s\n", x, y, z, t, Exec::name(), chain.options().c_str());
-  const std::int64_t first = chain.next;
-  const std::int64_t end = std::max(first, chain.thermalize) + settings.trajectories;
+
+  const std::int64_t end = settings.last_trajectory();
   Measurements measured;
   const Kokkos::Timer timer;
   double next_report = 0;
@@ -113,19 +149,27 @@ int run_chain(const example::Settings& settings, const lamina::Communicator& wor
   Moment now{};
   while (chain.next < end && now.stop_signal == 0) {
     const std::int64_t number = chain.next++;
-    const auto accept =
-        number < chain.thermalize / 2 ? gauge::Accept::always : gauge::Accept::metropolis;
-    const gauge::Trajectory result = hmc.trajectory(exec, links, number, accept);
+    const gauge::Trajectory result = update(exec, links, number);
     const double plaquette = gauge::plaquette(exec, links);
     if (number >= chain.thermalize) {
       measured.plaquettes.push_back(plaquette);
-      measured.boltzmann_factors.push_back(std::exp(-result.delta_h));
+      // A trajectory that has blown up has no weight.
+      const double factor = std::exp(-result.delta_h);
+      measured.boltzmann_factors.push_back(std::isfinite(factor) ? factor : 0);
       measured.accepted += result.accepted ? 1 : 0;
     }
+    if (!settings.log.empty()) {
+      const example::LogRow row{chain.next, plaquette, gauge::polyakov_loop(exec, links), result,
+                                number >= chain.thermalize};
+      world.agree([&] {
+        if (prints) log.add(row);
+      });
+    }
+    save(settings.kept_file(chain.next));
     now = agree_on_moment(timer, world);
     const bool is_last = chain.next == end || now.stop_signal != 0;
     if (now.seconds >= next_save && !is_last) {
-      save();
+      save(settings.save);
       next_save = now.seconds + settings.save_interval;
     }
     if (prints && (now.seconds >= next_report || is_last)) {
@@ -138,9 +182,9 @@ int run_chain(const example::Settings& settings, const lamina::Communicator& wor
     }
   }
   // The measurements first, so that a failed save does not cost them too.
-  if (prints) measured.print();
+  if (prints) measured.print(!chain.is_heat_bath());
   std::fflush(stdout);
-  save();
+  save(settings.save);
   if (chain.next == end) return EXIT_SUCCESS;
   if (prints) {
     std::printf("stopped by signal %d after trajectory %" PRId64 "%s%s\n", now.stop_signal,
@@ -151,12 +195,21 @@ int run_chain(const example::Settings& settings, const lamina::Communicator& wor
 }
 
 /// Leaving out --resume must not cost a saved chain.
-void protect_existing_file(const example::Settings& settings) {
-  std::error_code missing;
-  if (std::filesystem::exists(settings.save) && !settings.overwrite &&
-      !std::filesystem::equivalent(settings.save, settings.resume, missing)) {
-    throw std::runtime_error(settings.save +
-                             " exists: continue it with --resume, or add --overwrite");
+void protect_existing_files(const example::Settings& settings) {
+  if (settings.overwrite || settings.saves_where_it_resumes()) return;
+  const auto protect = [](const std::string& path) {
+    if (std::filesystem::exists(path))
+      throw std::runtime_error(path +
+                               " exists: continue its chain with --resume, or add --overwrite");
+  };
+  protect(settings.save);
+  if (settings.resume.empty()) protect(settings.log);
+  if (settings.chain.keep == 0 || settings.save.empty()) return;
+  for (const auto& entry : std::filesystem::directory_iterator(
+           std::filesystem::absolute(settings.save).parent_path())) {
+    const std::string name = entry.path().filename();
+    const std::string prefix = std::filesystem::path(settings.save).stem().string() + ".";
+    if (name.starts_with(prefix)) protect(settings.kept_file(std::atoll(&name[prefix.size()])));
   }
 }
 
@@ -166,12 +219,14 @@ int main(int argc, char** argv) {
   return example::run(argc, argv, [&](const lamina::Communicator& world) {
     example::Settings settings;
     if (const auto status = example::parse(settings, argc, argv, world)) return *status;
-    world.agree([&] { protect_existing_file(settings); });
+
     if (!settings.resume.empty()) {
       const auto info = gauge::inspect(settings.resume, {}, world);
       settings.chain = example::Chain::saved_in(settings.resume, info.metadata);
       if (!settings.format) settings.format = info.encoding.format;
     }
+    settings.chain.keep = settings.keep.value_or(settings.chain.keep);
+    world.agree([&] { protect_existing_files(settings); });
     return settings.chain.precision == "float" ? run_chain<float>(settings, world)
                                                : run_chain<double>(settings, world);
   });

@@ -29,6 +29,12 @@ std::string exact(double value) {
 
 std::vector<CLI::Option*> add_chain_options(CLI::App& app, Chain& chain) {
   return {
+      app.add_option("--algorithm", chain.algorithm,
+                     "heatbath is much faster, but only for the Wilson action")
+          ->check(CLI::IsMember({"hmc", "heatbath"})),
+      app.add_option("--overrelaxations", chain.overrelaxations,
+                     "Sweeps after each heat bath; together they count as a trajectory")
+          ->check(at_least(0)),
       app.add_option("--action", chain.action)->check(CLI::IsMember(actions)),
       app.add_option("--u0", chain.u0, "Mean link of the tadpole and one-loop actions"),
       app.add_option("--beta", chain.beta, "6/g^2; 10/g^2 in the tadpole and one-loop actions"),
@@ -46,16 +52,21 @@ std::vector<CLI::Option*> add_chain_options(CLI::App& app, Chain& chain) {
 
 /// The chain's options by name, in the order in which they are shown.
 std::vector<std::pair<std::string, std::string>> values_of(const Chain& chain) {
-  std::vector<std::pair<std::string, std::string>> values{
-      {"action", chain.action},
-      {"beta", exact(chain.beta)},
-      {"seed", std::to_string(chain.seed)},
-      {"integrator", chain.integrator},
-      {"length", exact(chain.length)},
-      {"steps", std::to_string(chain.steps)},
-      {"precision", chain.precision},
-      {"thermalize", std::to_string(chain.thermalize)}};
+  std::vector<std::pair<std::string, std::string>> values{{"algorithm", chain.algorithm},
+                                                          {"action", chain.action},
+                                                          {"beta", exact(chain.beta)},
+                                                          {"seed", std::to_string(chain.seed)}};
+  if (chain.is_heat_bath()) {
+    values.emplace_back("overrelaxations", std::to_string(chain.overrelaxations));
+  } else {
+    values.insert(values.end(), {{"integrator", chain.integrator},
+                                 {"length", exact(chain.length)},
+                                 {"steps", std::to_string(chain.steps)}});
+  }
+  values.insert(values.end(),
+                {{"precision", chain.precision}, {"thermalize", std::to_string(chain.thermalize)}});
   if (chain.u0 != 1) values.emplace_back("u0", exact(chain.u0));
+  if (chain.keep != 0) values.emplace_back("keep", std::to_string(chain.keep));
   return values;
 }
 
@@ -72,8 +83,13 @@ constexpr const char* version = "2";
 std::string saved_options(const gauge::Metadata& metadata) {
   if (!metadata.contains(version_key)) return metadata.at("HMC_OPTIONS");
   if (metadata.at(version_key) != version) throw std::runtime_error("a later hmc has saved it");
-  std::string options = metadata.contains(key_of("u0")) ? "--u0 " + metadata.at(key_of("u0")) : "";
-  for (const auto& [option, unused] : values_of({})) {
+  // A chain that has the same options, whatever their values.
+  Chain alike;
+  if (metadata.contains(key_of("algorithm"))) alike.algorithm = metadata.at(key_of("algorithm"));
+  alike.u0 = metadata.contains(key_of("u0")) ? 0 : 1;
+  alike.keep = metadata.contains(key_of("keep")) ? 1 : 0;
+  std::string options;
+  for (const auto& [option, unused] : values_of(alike)) {
     if (!metadata.contains(key_of(option)))
       throw std::runtime_error(key_of(option) + " is missing");
     options += " --" + option + " " + metadata.at(key_of(option));
@@ -84,9 +100,21 @@ std::string saved_options(const gauge::Metadata& metadata) {
 std::optional<gauge::Format> format_to_save(const std::string& option, const std::string& path) {
   if (!option.empty()) return option == "ildg" ? gauge::Format::ildg : gauge::Format::nersc;
   const auto named = format_named_by(path);
-  if (named == gauge::Format::milc)
-    throw CLI::ValidationError("--save", "a MILC file has no room for a chain");
+  if (named == gauge::Format::milc || named == gauge::Format::openqcd)
+    throw CLI::ValidationError("--save", "a MILC or openQCD file has no room for a chain");
   return named;
+}
+
+void refuse_other_algorithms_options(const CLI::App& app, const Chain& chain) {
+  if (!chain.is_heat_bath() && app.count("--overrelaxations") > 0)
+    throw CLI::ValidationError("--overrelaxations", "it needs --algorithm heatbath");
+  if (!chain.is_heat_bath()) return;
+  if (chain.action != "wilson")
+    throw CLI::ValidationError("--action", "the heat bath is for the Wilson action only");
+  for (const char* option : {"--integrator", "--length", "--steps"}) {
+    if (app.count(option) > 0)
+      throw CLI::ValidationError(option, "a heat bath has no molecular dynamics");
+  }
 }
 
 }  // namespace
@@ -116,6 +144,7 @@ Chain Chain::saved_in(const std::string& path, const gauge::Metadata& metadata) 
   CLI::App app;
   add_chain_options(app, chain);
   app.add_option("--next", chain.next)->check(at_least(0));
+  app.add_option("--keep", chain.keep)->check(at_least(0));
   try {
     app.parse(saved_options(metadata) + " --next " + metadata.at("SEQUENCE_NUMBER"));
   } catch (const std::runtime_error& error) {
@@ -124,9 +153,29 @@ Chain Chain::saved_in(const std::string& path, const gauge::Metadata& metadata) 
   return chain;
 }
 
+std::int64_t Settings::last_trajectory() const {
+  return std::max(chain.next, chain.thermalize) + trajectories;
+}
+
+bool Settings::saves_where_it_resumes() const {
+  std::error_code missing;
+  return std::filesystem::equivalent(save, resume, missing);
+}
+
+std::string Settings::kept_file(std::int64_t trajectory) const {
+  if (save.empty() || chain.keep == 0 || trajectory <= std::max(chain.next, chain.thermalize) ||
+      (trajectory - chain.thermalize) % chain.keep != 0)
+    return {};
+  // With leading zeros, so that the files are listed in the chain's order.
+  std::string number = std::to_string(trajectory);
+  number.insert(0, std::max<std::size_t>(number.size(), 6) - number.size(), '0');
+  std::filesystem::path path = save;
+  return path.replace_extension(number + path.extension().string());
+}
+
 std::optional<int> parse(Settings& settings, int argc, char** argv,
                          const lamina::Communicator& world) {
-  CLI::App app("Hybrid Monte Carlo for pure SU(3) gauge theory.");
+  CLI::App app("Makes ensembles of pure SU(3) gauge theory, by Hybrid Monte Carlo or heat bath.");
   app.option_defaults()->always_capture_default();
   auto decided_by_resume = add_chain_options(app, settings.chain);
   std::vector<int> size;
@@ -141,12 +190,19 @@ std::optional<int> parse(Settings& settings, int argc, char** argv,
   for (auto* option : decided_by_resume) resume->excludes(option);
   app.add_option("--trajectories", settings.trajectories, "Trajectories to measure in this run")
       ->check(at_least(0));
-  app.add_option("--save", settings.save, "Save the chain in this file, on the way and at the end");
+  auto* save = app.add_option("--save", settings.save,
+                              "Save the chain in this file, on the way and at the end");
+  app.add_option("--keep", settings.keep,
+                 "Keep every Nth measured configuration, named like --save with its number")
+      ->check(at_least(0))
+      ->needs(save);
+  app.add_option("--log", settings.log,
+                 "CSV file of the measurements; by default --save's name with .csv added");
   std::string format;
   app.add_option("--format", format, "By default that of the name, of the resumed file, or nersc")
       ->check(CLI::IsMember({"nersc", "ildg"}));
   app.add_option("--save-interval", settings.save_interval, "Seconds between saves");
-  app.add_flag("--overwrite", settings.overwrite, "Let --save replace a file of another chain");
+  app.add_flag("--overwrite", settings.overwrite, "Replace the files of another chain");
   app.add_flag("--change-action", settings.change_action,
                "Resume an anisotropic chain of Lamina 0.1, although its action differs")
       ->needs(resume);
@@ -154,6 +210,8 @@ std::optional<int> parse(Settings& settings, int argc, char** argv,
     settings.format = format_to_save(format, settings.save);
     if (size.size() == 2 || size.size() == 3)
       throw CLI::ValidationError("--size", "give 1 or 4 extents");
+    if (settings.log.empty() && !settings.save.empty()) settings.log = settings.save + ".csv";
+    refuse_other_algorithms_options(app, settings.chain);
     const std::string& action = settings.chain.action;
     if ((action == "tadpole-symanzik" || action == "one-loop-symanzik") !=
         (app.count("--u0") > 0)) {

@@ -9,6 +9,15 @@
 
 namespace lamina::gauge::detail {
 
+inline int knob(const char* name, int usual) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::atoi(text) : usual;
+}
+inline Kokkos::Array<int, 3> knob_tile(const char* name, int usual) {
+  const int k = knob(name, usual);
+  return {k / 100, k / 10 % 10, k % 10};
+}
+
 template <class Space>
 struct Tuning {
   static constexpr bool is_device = Backend<Space>::is_device;

@@ -53,8 +53,10 @@ KOKKOS_FORCEINLINE_FUNCTION Value tree_sum(const Value* values) {
 
 /// Terms given by term(batch, i), one at a time. Other kinds of terms have the same members, and
 /// may add `width` consecutive terms at once through add_wide(sums, batch, first).
-template <class Term, int RowsInFlight = 1>
+template <class Term, int RowsInFlight = 1, unsigned ResidentTeams = 0>
 struct PlainTerms {
+  /// If not 0, a GPU's threads get few enough registers for this many teams on a multiprocessor.
+  static constexpr unsigned resident_teams = ResidentTeams;
   using Value = decltype(std::declval<const Term&>()(Index{}, Index{}));
   static constexpr int row_length = plain_row_length;
   static constexpr int min_chunk_rows = 1;
@@ -188,7 +190,11 @@ void launch_chunks(const std::string& label, const Space& exec,
   using Kernel = OrderedSumKernel<Space, Terms, Store>;
   const TeamShape shape{Index{kernel.slots} * kernel.chunks, Kernel::threads,
                         scratch_bytes<typename Terms::Value>(Kernel::scratch_count)};
-  for_each_team<Kernel::threads>(label, exec, shape, kernel);
+  if constexpr (requires { Terms::resident_teams; }) {
+    for_each_team<Kernel::threads, Terms::resident_teams>(label, exec, shape, kernel);
+  } else {
+    for_each_team<Kernel::threads>(label, exec, shape, kernel);
+  }
 }
 
 /// For each batch in [0, batches), sums `count` terms and calls store(batch, total) in the kernel.

@@ -44,26 +44,59 @@ TEST(GaugeFiles, RealConfigurations) {
   });
 }
 
-/// The energies are those of MILC's sample outputs for its lattice lat.sample.l4448.
-TEST(GaugeFiles, MilcsSampleFlowsAsInMilc) {
+/// Calls check(links) if MILC's lattice lat.sample.l4448 is among the cases.
+void on_milcs_sample(const std::function<void(const gauge::Links<double>&)>& check) {
   bool is_found = false;
   for_each_case("gauge_files", [&](const Case& list) {
     for (const auto& entry : list.json.at("files")) {
       if (std::abs(entry.at("plaquette").get<double>() - 0.569055724369) > 1e-10) continue;
       is_found = true;
-      const Exec exec;
-      for (const auto& [anisotropy, energy] :
-           {std::pair{1.0, 0.0494344569 + 0.0329747846}, {2.0, 0.0206429012 + 0.0222618692}}) {
-        auto links =
-            gauge::read<double>(exec, list.path.parent_path() / entry.at("file").get<std::string>(),
-                                {.projection = gauge::Projection::reunitarize});
-        links.set_anisotropy(anisotropy);
-        gauge::Flow<double>(exec, links.lattice()).step(exec, links, 0.0625, 16);
-        EXPECT_NEAR(gauge::clover(exec, links).energy_density, energy, 1e-9) << anisotropy;
-      }
+      check(gauge::read<double>(Exec(),
+                                list.path.parent_path() / entry.at("file").get<std::string>()));
     }
   });
   if (!is_found) GTEST_SKIP() << "that lattice is not among the cases";
+}
+
+/// The energies are those of MILC's sample outputs.
+TEST(GaugeFiles, MilcsSampleFlowsAsInMilc) {
+  on_milcs_sample([](const gauge::Links<double>& sample) {
+    const Exec exec;
+    gauge::Links<double> links(exec, sample.lattice());
+    for (const auto& [anisotropy, temporal, spatial] :
+         {std::tuple{1.0, 0.0494344569, 0.0329747846}, {2.0, 0.0206429012, 0.0222618692}}) {
+      links.copy_from(exec, sample);
+      links.set_anisotropy(anisotropy);
+      gauge::Flow<double>(exec, links.lattice()).step(exec, links, 0.0625, 16);
+      EXPECT_NEAR(gauge::clover_parts(exec, links).temporal_energy, temporal, 1e-9) << anisotropy;
+      EXPECT_NEAR(gauge::clover_parts(exec, links).spatial_energy, spatial, 1e-9) << anisotropy;
+    }
+  });
+}
+
+/// The values are from an independent model in NumPy.
+TEST(GaugeFiles, MilcsSampleSmearsToTheKnownLoops) {
+  struct Known {
+    gauge::Smearing smearing;
+    int steps;
+    double plaquette, wide_loop, tall_loop;
+  };
+  const std::vector<Known> table{
+      {gauge::Stout{0.15}, 2, 0.9586799833, 0.8944211269, 0.8938801418},
+      {gauge::Stout{0.15, true}, 2, 0.7833213453, 0.4713234296, 0.3879300566},
+      {gauge::Ape{0.45}, 1, 0.8152852869, 0.6266132662, 0.6280377231},
+      {gauge::Ape{8.0 / 13, true}, 5, 0.8126095993, 0.5124029241, 0.3969856207},
+      {gauge::Hyp{}, 1, 0.9484204714, 0.8984420509, 0.8982151366},
+      {gauge::Hyp{.spatial = true}, 1, 0.7760700255, 0.4682858134, 0.3856880498}};
+  on_milcs_sample([&](const gauge::Links<double>& sample) {
+    for (const Known& known : table) {
+      const auto links = gauge::smear(Exec(), sample, known.smearing, known.steps);
+      const gauge::WilsonLoops loops = gauge::wilson_loops(Exec(), links, 2, 2);
+      EXPECT_NEAR(gauge::plaquette(Exec(), links), known.plaquette, 1e-9);
+      EXPECT_NEAR(loops(2, 1), known.wide_loop, 1e-9);
+      EXPECT_NEAR(loops(1, 2), known.tall_loop, 1e-9);
+    }
+  });
 }
 
 }  // namespace

@@ -59,6 +59,42 @@ class GaugeFiles : public ::testing::Test {
                                         {milc, 32, 3, big}};
 };
 
+TEST_F(GaugeFiles, OpenQcdsAreReadAndWritten) {
+  // The larger has several chunks.
+  for (const gauge::Extents extents : {size, gauge::Extents{6, 14, 10, 6}}) {
+    const GaugeArray rough = formula::random_links(extents, 2);
+    const auto links = links_from<double>(gauge::Lattice(extents), rough);
+    const std::string bytes = formula::openqcd_file(extents, rough, gauge::plaquette(exec, links));
+    EXPECT_EQ(milc_array(gauge::read<double>(exec, folder.holding(bytes))), rough);
+    EXPECT_LT(
+        relative_error(
+            milc_array(gauge::read<float>(exec, folder.path(), {gauge::Storage::reals12})), rough),
+        1e-6);
+    EXPECT_EQ(gauge::write(exec, folder.path(), links, {openqcd}).encoding,
+              gauge::inspect(folder.path()).encoding);
+    EXPECT_TRUE(folder.contents().substr(24) == bytes.substr(24));
+    EXPECT_EQ(milc_array(gauge::read<double>(exec, folder.path())), rough);
+  }
+}
+
+TEST_F(GaugeFiles, OpenQcdsAreRefusedIfDamagedOrOpen) {
+  auto links = links_from<double>(lattice, array);
+  const std::string bytes = formula::openqcd_file(size, array, gauge::plaquette(exec, links));
+  const std::string zeros(144, '\0');
+  EXPECT_TRUE(is_refused(bytes.substr(0, 5000), "cut off"));
+  EXPECT_TRUE(is_refused(bytes + bytes, "too long"));
+  EXPECT_TRUE(is_refused(std::string(bytes).replace(24 + 144, 144, zeros), "open boundaries"));
+  EXPECT_TRUE(is_refused(std::string(bytes).replace(24 + 1440, 144, zeros), "damaged"));
+  EXPECT_TRUE(is_refused(formula::openqcd_file(size, array, 0.5), "plaquette"));
+  const auto write = [&](const Encoding& encoding, const gauge::Metadata& metadata = {}) {
+    gauge::write(exec, folder.path(), links, encoding, metadata);
+  };
+  EXPECT_TRUE(refuses([&] { write({openqcd, 32}); }, {"64-bit"}));
+  EXPECT_TRUE(refuses([&] { write({openqcd}, {{"A", "b"}}); }, {"no room"}));
+  links.set_anisotropy(2);
+  EXPECT_TRUE(refuses([&] { write({openqcd}); }, {"anisotropy"}));
+}
+
 TEST_F(GaugeFiles, EveryEncodingIsReadAndWrittenBackUnchanged) {
   for (const Encoding& encoding : encodings) {
     EXPECT_LT(error_in(file(encoding)), encoding.precision == 64 ? 1e-15 : 3e-7);

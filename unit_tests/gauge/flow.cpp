@@ -22,7 +22,7 @@ class GaugeFlow : public ::testing::Test {
     auto links = links_with(anisotropy);
     gauge::Flow<double> flow(exec, lattice, action);
     return std::ranges::count(record(exec, [&] { flow.step(exec, links, epsilon); }).kernels,
-                              "lamina::gauge::update_links") /
+                              "lamina::gauge::force") /
            3;
   }
 
@@ -65,6 +65,82 @@ TEST_F(GaugeFlow, LongStepsGiveTheEnergyOfShortOnes) {
         gauge::clover(exec, coarse).energy_density / gauge::clover(exec, fine).energy_density, 1,
         1e-3)
         << epsilon;
+  }
+}
+
+TEST_F(GaugeFlow, ChoosesStepsForATolerance) {
+  for (const auto& [action, xi] :
+       {std::pair{gauge::wilson(), 1.0}, {gauge::tree_symanzik(), 1.5}}) {
+    gauge::Flow<double> flow(exec, lattice, action);
+    auto exact = links_with(xi);
+    flow.step(exec, exact, 0.005, 150);
+    std::size_t steps = 0;
+    for (const double tolerance : {1e-2, 1e-3, 1e-4}) {
+      auto links = links_with(xi);
+      const auto records = flow.advance(exec, links, 0.75, {tolerance});
+      EXPECT_LT(relative_error(milc_array(links), milc_array(exact)), 10 * tolerance);
+      EXPECT_EQ(records.back().time, 0.75);
+      EXPECT_EQ(records.back().clover.topological_charge,
+                gauge::clover(exec, links).topological_charge);
+      // The error of second order goes as ε³.
+      EXPECT_GT(records.size(), steps);
+      EXPECT_TRUE(steps == 0 || records.size() < 2.4 * static_cast<double>(steps));
+      steps = records.size();
+    }
+  }
+}
+
+TEST_F(GaugeFlow, RecordsAtEachIntervalAndAtTheEnd) {
+  gauge::Flow<double> flow(exec, lattice);
+  auto links = links_with(1);
+  auto stepped = links_with(1);
+  const auto records = flow.advance(exec, links, 0.5, {.tolerance = 1e-5, .interval = 0.2});
+  ASSERT_EQ(records.size(), 4U);
+  EXPECT_EQ(records[0].clover.energy_density(), gauge::clover(exec, stepped).energy_density);
+  flow.step(exec, stepped, 0.01, 40);
+  EXPECT_EQ(records[2].time, 0.4);
+  EXPECT_NEAR(records[2].clover.energy_density(), gauge::clover(exec, stepped).energy_density,
+              1e-5);
+  EXPECT_EQ(flow.advance(exec, links, 0.3, {.interval = 0.1}).size(), 4U);
+  EXPECT_EQ(flow.advance(exec, links, 0).size(), 1U);
+  EXPECT_TRUE(refuses([&] { flow.advance(exec, links, -1); }, {"time = -1"}));
+  EXPECT_TRUE(refuses([&] { flow.advance(exec, links, 1, {0}); }, {"tolerance = 0"}));
+  EXPECT_TRUE(refuses([&] { flow.advance(exec, links, 1, {.interval = -1}); }, {"interval = -1"}));
+}
+
+TEST_F(GaugeFlow, TheCloverSplitsIntoSlicesAndPlanes) {
+  const auto slices = gauge::clover_slices(exec, links_with(1));
+  std::vector<std::array<double, 3>> expected(size[3]);
+  for (std::size_t rank = 0; rank < formula::volume(size); ++rank) {
+    const formula::Point x = formula::point_of(size, rank);
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto magnetic = formula::field_strength(size, array, x, (axis + 1) % 3, (axis + 2) % 3);
+      const auto electric = formula::field_strength(size, array, x, axis, 3);
+      expected[x[3]][0] -= formula::trace(formula::product(magnetic, magnetic)).real() / 16;
+      expected[x[3]][1] -= formula::trace(formula::product(electric, electric)).real() / 16;
+      expected[x[3]][2] -= formula::trace(formula::product(electric, magnetic)).real() /
+                           std::pow(2 * std::numbers::pi, 2);
+    }
+  }
+  ASSERT_EQ(slices.size(), expected.size());
+  for (std::size_t t = 0; t < slices.size(); ++t) {
+    EXPECT_NEAR(slices[t].spatial_energy, expected[t][0], 1e-13);
+    EXPECT_NEAR(slices[t].temporal_energy, expected[t][1], 1e-13);
+    EXPECT_NEAR(slices[t].topological_charge, expected[t][2], 1e-13);
+  }
+}
+
+TEST_F(GaugeFlow, EachStandardLoopHasItsOwnWeightWhereverItStarts) {
+  std::vector<gauge::Loop> loops = gauge::improved_action(1, 1, 1).loops();
+  for (std::size_t i = 0; i < loops.size(); ++i)
+    loops[i].coefficient = std::sin(1.0 + static_cast<double>(i));
+  const double expected = formula::action_value(size, array, gauge::Action(loops));
+  for (int turn = 0; turn < 12; ++turn) {
+    EXPECT_NEAR(gauge::action_value(exec, links_with(1), gauge::Action(loops), 1), expected, 1e-11);
+    for (auto& [steps, coefficient] : loops) {
+      std::rotate(steps.begin(), steps.begin() + 1, steps.end());
+      if (turn == 5) steps = gauge::reversed(steps);
+    }
   }
 }
 

@@ -52,6 +52,25 @@ inline std::string stored_links(const Point& extents, const Array& links, const 
   return bytes;
 }
 
+inline std::string openqcd_file(const Point& extents, const Array& links, double plaquette) {
+  std::string bytes;
+  const auto append = [&](double real) {
+    bytes += bytes_of(std::bit_cast<std::uint64_t>(real), 8, ByteOrder::little);
+  };
+  for (const int axis : {3, 0, 1, 2}) bytes += bytes_of(extents[axis], 4, ByteOrder::little);
+  append(3 * plaquette);
+  for (std::size_t rank = 0; rank < volume(extents); ++rank) {
+    const auto [z, y, x, t] = point_of({extents[2], extents[1], extents[0], extents[3]}, rank);
+    if ((x + y + z + t) % 2 == 0) continue;
+    for (const int mu : {3, 0, 1, 2}) {
+      for (const Point& start : {Point{x, y, z, t}, moved(extents, {x, y, z, t}, 7 - mu)}) {
+        for (int k = 0; k < 18; ++k) append(links[18 * link_index(extents, start, mu) + k]);
+      }
+    }
+  }
+  return bytes;
+}
+
 inline Checksum checksum_of(const std::string& data, const Encoding& encoding) {
   using lamina::gauge::Format;
   const std::size_t size =

@@ -22,3 +22,7 @@ def _run(program: str, module: str, arguments: list[str] | None) -> int:
 
 def sq(arguments: list[str] | None = None) -> int:
     return _run("lamina-sq", "lamina.sq.command", arguments)
+
+
+def measure(arguments: list[str] | None = None) -> int:
+    return _run("lamina-measure", "lamina.measure.command", arguments)

@@ -1,3 +1,3 @@
-"""SU(3) gauge fields: actions and their force, HMC, the gradient flow, and configuration files."""
+"""SU(3) gauge fields: actions and forces, HMC, the heat bath, smearing, the flow, and files."""
 
 from lamina._core.gauge import *  # noqa: F403

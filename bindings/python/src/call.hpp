@@ -164,6 +164,7 @@ void bind_lb_fields(nb::module_ scope);
 void bind_lb_fluid(nb::module_ scope);
 void bind_gauge_fields(nb::module_ scope);
 void bind_gauge_dynamics(nb::module_ scope);
+void bind_gauge_ensembles(nb::module_ scope);
 void bind_gauge_files(nb::module_ scope);
 
 }  // namespace lamina::bindings::python

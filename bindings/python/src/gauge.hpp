@@ -35,6 +35,14 @@ void on_own(const Object& self, const Work& work) {
       [&](const Exec& exec) { self.visit([&](auto& own, auto zero) { work(own, exec, zero); }); });
 }
 
+/// What find(exec, field) returns.
+template <class Value, class Field, class Find>
+Value measure(const Field& field, const Find& find) {
+  Value value{};
+  on_own(field, [&](const auto& own, const Exec& exec, auto /*zero*/) { value = find(exec, own); });
+  return value;
+}
+
 inline gauge::Storage storage_of(const std::string& name) {
   return static_cast<gauge::Storage>(chosen("storage", name, {"reals18", "reals12"}));
 }

@@ -13,7 +13,7 @@ namespace {
 
 using Force = Distributed<gauge::Force>;
 using Hmc = Distributed<gauge::Hmc>;
-using Flow = Distributed<gauge::Flow>;
+
 using gauge::Action;
 using gauge::PathTable;
 using Line = std::pair<gauge::Steps, double>;
@@ -25,14 +25,6 @@ std::vector<To> lines_as(const std::vector<From>& lines) {
   result.reserve(lines.size());
   for (const auto& [steps, coefficient] : lines) result.push_back({steps, coefficient});
   return result;
-}
-
-/// What find(exec, field) returns.
-template <class Value, class Field, class Find>
-Value measure(const Field& field, const Find& find) {
-  Value value{};
-  on_own(field, [&](const auto& own, const Exec& exec, auto /*zero*/) { value = find(exec, own); });
-  return value;
 }
 
 void bind_actions(nb::module_& scope) {
@@ -258,24 +250,6 @@ void bind_gauge_dynamics(nb::module_ scope) {
         });
       },
       "links"_a, "momenta"_a, "epsilon"_a, "U <- exp(epsilon P) U.");
-
-  nb::class_<Flow>(scope, "Flow", "The gradient flow of an action.")
-      .def(
-          "__init__",
-          [](Flow* self, const gauge::Lattice& lattice, const Action& action, const DType& dtype) {
-            create_on(self, lattice, dtype, action);
-          },
-          "lattice"_a, "action"_a.sig("wilson()") = gauge::wilson(), nb::kw_only(),
-          "dtype"_a = "float64")
-      .def(
-          "step",
-          [](const Flow& self, const Links& links, double epsilon, int steps) {
-            on_own(self, [&]<class Real>(auto& own, const Exec& exec, Real /*zero*/) {
-              own.step(exec, in_precision<Real>("links", links), epsilon, steps);
-            });
-          },
-          "links"_a, "epsilon"_a, "steps"_a = 1,
-          "Advance the flow time by steps * epsilon, in place.");
 }
 
 }  // namespace lamina::bindings::python

@@ -10,10 +10,11 @@ namespace {
 using Path = std::filesystem::path;
 using gauge::FileInfo;
 
-constexpr std::array format_names{"nersc", "ildg", "milc"};
+constexpr std::array format_names{"nersc", "ildg", "milc", "openqcd"};
 
 std::string format_named_by(const Path& path) {
   if (path.extension() == ".ildg" || path.extension() == ".lime") return "ildg";
+  if (path.extension() == ".openqcd") return "openqcd";
   return path.extension() == ".milc" ? "milc" : "nersc";
 }
 
@@ -37,8 +38,8 @@ FileInfo write_file(const Path& path, const Links& links, const std::optional<st
                     const gauge::Metadata& metadata) {
   const std::string name = format.value_or(format_named_by(path));
   const gauge::Encoding encoding{
-      static_cast<gauge::Format>(
-          chosen("format", name, {format_names[0], format_names[1], format_names[2]})),
+      static_cast<gauge::Format>(chosen(
+          "format", name, {format_names[0], format_names[1], format_names[2], format_names[3]})),
       precision.value_or(0), rows,
       static_cast<gauge::ByteOrder>(chosen("byte_order", byte_order, {"big", "little"}))};
   FileInfo info;
@@ -91,12 +92,12 @@ void bind_gauge_files(nb::module_ scope) {
   scope.def("read", read_file, "path"_a, nb::kw_only(), "dtype"_a = "float64",
             "storage"_a = "reals18", "reunitarize"_a = false, "extents"_a = nb::none(),
             "verify"_a = true, "comm"_a = nb::none(), "grid"_a = std::vector<int>{},
-            "Read a NERSC, ILDG or MILC file, and verify what it states of its links.");
+            "Read a NERSC, ILDG, MILC or openQCD file, and verify what it states of its links.");
   scope.def(
       "write", write_file, "path"_a, "links"_a, nb::kw_only(), "format"_a = nb::none(),
       "precision"_a = nb::none(), "rows"_a = 3, "byte_order"_a = "big",
       "metadata"_a = gauge::Metadata{},
-      R"(Replace a file once the new one is complete. `format` is "nersc", "ildg" or "milc"; by default that of the name, or NERSC.)");
+      R"(Replace a file once the new one is complete. `format` is "nersc", "ildg", "milc" or "openqcd"; by default that of the name, or NERSC.)");
   scope.def("inspect", inspect_file, "path"_a, nb::kw_only(), "extents"_a = nb::none(),
             "verify"_a = true, "Read all of a file but its links.");
 }

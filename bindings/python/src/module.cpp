@@ -85,5 +85,6 @@ NB_MODULE(_core, scope) {
   const nb::module_ gauge = scope.def_submodule("gauge");
   bind_gauge_fields(gauge);
   bind_gauge_dynamics(gauge);
+  bind_gauge_ensembles(gauge);
   bind_gauge_files(gauge);
 }

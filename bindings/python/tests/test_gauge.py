@@ -93,3 +93,40 @@ def test_files_go_out_and_come_back(tmp_path, name):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(OSError, match="nowhere"):
         gauge.read(tmp_path / "nowhere")
+
+
+def test_smearing_returns_new_links_and_loops_come_as_an_array():
+    links = hot()
+    rough = gauge.plaquette(links)
+    for smeared, kind in [
+        (gauge.stout(links, 0.15, steps=2), gauge.Stout(0.15)),
+        (gauge.ape(links, 0.45, steps=2, spatial=True), gauge.Ape(0.45, spatial=True)),
+        (gauge.hyp(links, steps=2), gauge.Hyp((0.75, 0.6, 0.3))),
+    ]:
+        assert numpy_plaquette(smeared) > rough + 0.1
+        again = hot()
+        gauge.Smearer(LATTICE, kind).apply(again, again, 2)
+        assert_array_equal(again.export_sites(), smeared.export_sites())
+    assert gauge.plaquette(links) == rough
+    loops = gauge.wilson_loops(smeared, 2, 3)
+    assert loops.shape == (2, 3)
+    assert loops[0, 0] == pytest.approx(gauge.plaquettes(smeared).temporal)
+    with pytest.raises(ValueError, match="alpha"):
+        gauge.ape(links, 3)
+
+
+def test_a_heat_bath_thermalises_and_the_flow_is_recorded(tmp_path):
+    links = gauge.Links(gauge.Lattice((4, 4, 4, 4)), dtype="float32")
+    plaquettes = []
+    for sweep in range(200):
+        gauge.heat_bath(links, beta=6, seed=1, sweep=sweep)
+        gauge.overrelaxation(links, 2)
+        plaquettes.append(gauge.plaquette(links))
+    mean = gauge.estimate(np.array(plaquettes[50:]))
+    assert mean.value == pytest.approx(0.59685, abs=4 * mean.error)
+
+    records = gauge.Flow(links.lattice, dtype="float32").advance(links, 0.5, interval=0.25)
+    assert [record.time for record in records] == [0, 0.25, 0.5]
+    charges = [part.topological_charge for part in gauge.clover_slices(links)]
+    assert sum(charges) == pytest.approx(records[-1].clover.topological_charge)
+    assert gauge.write(tmp_path / "a.openqcd", links).format == "openqcd"

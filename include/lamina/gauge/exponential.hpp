@@ -2,7 +2,7 @@
 
 // The exponential of su(3). T is float or double, or a vector of them that holds several sites.
 
-#include <lamina/core/detail/pack.hpp>
+#include <lamina/gauge/detail/lanes.hpp>
 #include <lamina/gauge/su3.hpp>
 
 namespace lamina::gauge {
@@ -108,9 +108,7 @@ KOKKOS_FORCEINLINE_FUNCTION Matrix<T, 2> exponential(const AntiHermitian<T>& x) 
   }
   Matrix<T, 2> result = detail::small_exponential(scaled(scale, x));
   for (; detail::any_lane_above(1 - scale, 0); scale = scale < 1 ? 2 * scale : scale) {
-    const Matrix<T, 2> square = polished(result * complete(result));
-    LAMINA_UNROLL
-    for (int i = 0; i < 12; ++i) result.reals[i] = scale < 1 ? square.reals[i] : result.reals[i];
+    result = detail::select(scale < 1, polished(result * complete(result)), result);
   }
   return result;
 }

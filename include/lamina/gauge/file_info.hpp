@@ -10,16 +10,18 @@
 
 namespace lamina::gauge {
 
-enum class Format { nersc, ildg, milc };
+enum class Format { nersc, ildg, milc, openqcd };
 enum class ByteOrder { big, little };
 
 /// How a file stores its links.
 struct Encoding {
   Format format = Format::nersc;
-  /// Bits per real: 32 or 64. For writing, 0 means those of the links (32 in a MILC file).
+  /// Bits per real: 32 or 64. For writing, 0 means those of the links (32 in a MILC file, and 64 in
+  /// openQCD's).
   int precision = 0;
   /// Stored rows per link: 3, or 2 for SU(3) links in a NERSC or ILDG file.
   int rows = 3;
+  /// openQCD's files are written little-endian, whatever this says.
   ByteOrder byte_order = ByteOrder::big;
 
   friend bool operator==(const Encoding&, const Encoding&) = default;

@@ -1,7 +1,7 @@
 #pragma once
 
-// NERSC, ILDG and MILC configuration files. Every call is collective, waits, and throws on all
-// ranks alike.
+// NERSC, ILDG, MILC and openQCD configuration files. Every call is collective, waits, and throws on
+// all ranks alike.
 
 #include <string>
 

@@ -37,7 +37,7 @@ struct Trajectory {
 template <class Real, class Space = Kokkos::DefaultExecutionSpace>
 class Hmc {
  public:
-  /// Allocates one field of momenta and one of links.
+  /// Allocates one field of momenta and two of 12-real links.
   Hmc(const Space& exec, const Lattice& lattice, Action action, const HmcOptions& options);
 
   /// Refreshes the momenta, integrates, and accepts the new links or restores the old. Each

@@ -4,6 +4,7 @@
 // It throws if its result is not finite, or if an earlier call has spoilt the links.
 
 #include <Kokkos_Complex.hpp>
+#include <vector>
 
 #include <lamina/gauge/action.hpp>
 #include <lamina/gauge/links.hpp>
@@ -23,6 +24,30 @@ struct Clover {
   double energy_density = 0;
   /// −Σ_x ε_μνρσ Tr(F_μν F_ρσ) / 32π², with ε_xyzt = 1.
   double topological_charge = 0;
+};
+
+/// The same, with the energy density in its parts from the three planes without time and with it.
+struct CloverParts {
+  double spatial_energy = 0;
+  double temporal_energy = 0;
+  double topological_charge = 0;
+
+  [[nodiscard]] double energy_density() const { return spatial_energy + temporal_energy; }
+};
+
+/// Means of Re Tr W / 3 over the r × t rectangles whose side r lies along an axis of space.
+struct WilsonLoops {
+  int largest_r = 0;
+  int largest_t = 0;
+  /// With t fastest.
+  std::vector<double> values;
+
+  /// Both count from 1.
+  double operator()(int r, int t) const {
+    detail::require(r >= 1 && r <= largest_r && t >= 1 && t <= largest_t,
+                    "lamina::gauge::WilsonLoops", "(r, t)", std::array{r, t}, "was not measured");
+    return values[offset(t - 1, r - 1, largest_t)];
+  }
 };
 
 template <class Real, class Space>
@@ -59,6 +84,23 @@ template <class Real, class Space>
 double kinetic_energy(const Space& exec, const Momenta<Real, Space>& momenta);
 
 template <class Real, class Space>
-Clover clover(const Space& exec, const Links<Real, Space>& links);
+CloverParts clover_parts(const Space& exec, const Links<Real, Space>& links);
+
+/// For each time slice of the whole lattice: the mean of the energy density, and the sum of the
+/// charge.
+template <class Real, class Space>
+std::vector<CloverParts> clover_slices(const Space& exec, const Links<Real, Space>& links);
+
+template <class Real, class Space>
+Clover clover(const Space& exec, const Links<Real, Space>& links) {
+  const CloverParts parts = clover_parts(exec, links);
+  return {parts.energy_density(), parts.topological_charge};
+}
+
+/// All from 1 × 1 to these sides, which may be as long as the lattice. Allocates four fields of
+/// links.
+template <class Real, class Space>
+WilsonLoops wilson_loops(const Space& exec, const Links<Real, Space>& links, int largest_r,
+                         int largest_t);
 
 }  // namespace lamina::gauge

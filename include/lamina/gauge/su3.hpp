@@ -99,6 +99,15 @@ KOKKOS_FORCEINLINE_FUNCTION T real_trace(const Matrix<T>& m) {
   return m.re(0, 0) + m.re(1, 1) + m.re(2, 2);
 }
 
+/// Re Tr(a b†).
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T real_overlap(const Matrix<T>& a, const Matrix<T>& b) {
+  Kokkos::Array<T, 3> rows{};
+  LAMINA_UNROLL
+  for (int i = 0; i < 18; ++i) rows[i / 6] += a.reals[i] * b.reals[i];
+  return rows[0] + rows[1] + rows[2];
+}
+
 template <int Rows, class T>
 KOKKOS_FORCEINLINE_FUNCTION Matrix<T, Rows> top_rows(const Matrix<T>& m) {
   Matrix<T, Rows> result;

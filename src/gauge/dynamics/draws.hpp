@@ -8,5 +8,7 @@ namespace lamina::gauge::detail {
 inline constexpr std::uint32_t momentum_draws = 0;
 inline constexpr std::uint32_t hot_start_draws = 16;
 inline constexpr std::uint32_t metropolis_draw = 32;
+/// And all after it.
+inline constexpr std::uint32_t heat_bath_draws = 64;
 
 }  // namespace lamina::gauge::detail

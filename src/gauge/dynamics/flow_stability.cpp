@@ -124,17 +124,19 @@ double fastest_rate(const Action& action, double anisotropy) {
 }  // namespace
 
 double FlowStability::parts_of(double epsilon, double anisotropy) {
-  const auto parts_at = [&](double rate) {
-    return std::max(1.0, std::ceil(epsilon * rate / (safety * stable_product)));
-  };
   if (anisotropy != anisotropy_) {
     // Most steps are so short that the bound saves the search.
-    const double most_parts = parts_at(rate_bound(action_, anisotropy));
-    if (most_parts == 1 || !std::isfinite(most_parts)) return most_parts;
-    fastest_rate_ = fastest_rate(action_, anisotropy);
-    anisotropy_ = anisotropy;
+    const double most_parts =
+        std::ceil(epsilon * rate_bound(action_, anisotropy) / (safety * stable_product));
+    if (most_parts <= 1 || !std::isfinite(most_parts)) return std::max(most_parts, 1.0);
   }
-  return parts_at(fastest_rate_);
+  return std::max(1.0, std::ceil(epsilon / longest_step(anisotropy)));
+}
+
+double FlowStability::longest_step(double anisotropy) {
+  if (anisotropy != anisotropy_) fastest_rate_ = fastest_rate(action_, anisotropy);
+  anisotropy_ = anisotropy;
+  return safety * stable_product / fastest_rate_;
 }
 
 }  // namespace lamina::gauge::detail

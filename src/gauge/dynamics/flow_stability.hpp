@@ -14,6 +14,8 @@ class FlowStability {
 
   /// The fewest equal parts of `epsilon` that are each within 80% of the stable length.
   double parts_of(double epsilon, double anisotropy);
+  /// 80% of the stable length.
+  double longest_step(double anisotropy);
 
  private:
   Action action_;

@@ -48,7 +48,7 @@ struct Hmc<Real, Space>::State {
         action(std::move(its_action)),
         force(function, exec, lattice, action.path_table(), detail::Weighing::action),
         own_momenta(exec, lattice),
-        start(exec, lattice, Storage::reals18) {}
+        spares(exec, lattice) {}
 
   bool is_omelyan() const { return options.integrator == Integrator::omelyan; }
   double eb3(double epsilon) const {
@@ -64,26 +64,31 @@ struct Hmc<Real, Space>::State {
     detail::require(detail::fits_in<Real>(epsilon) && detail::fits_in<Real>(eb3(epsilon)), function,
                     "length", length, "must give finite steps");
 
-    force.prepare(function, exec, field);
+    force.prepare(function, exec, field, spares);
   }
 
   /// A step is  U(λ) P(½) U(1 − 2λ) P(½) U(λ),  or  U(½) P(1) U(½).  Adjacent steps share a U.
-  void integrate(const Space& exec, LinkField& links, MomentumField& momenta, double length) const {
+  /// Returns the spare field that holds the result. `start` is unitary.
+  LinkField& integrate(const Space& exec, const LinkField& start, MomentumField& momenta,
+                       double length) {
     const double outer = is_omelyan() ? 0.1931833275037836 : 0.5;
     const double epsilon = length / options.steps;
-    const auto move_links = [&](double share) {
-      detail::rotate_links(exec, links, momenta, share * epsilon, share * epsilon);
+    LinkField* links = &spares.other_than(start);
+    // A link that is spoilt on the way spoils all later ones, and so the last stage finds it too.
+    for (LinkField* spare : {&spares.first, &spares.second}) spare->inherit_from(exec, start);
+    detail::rotate_links(exec, *links, start, momenta, outer * epsilon, links->fault());
+    const auto kick_and_move = [&](double share) {
+      LinkField& from = *std::exchange(links, &spares.other_than(*links));
+      force.advance(exec, *links, from, &momenta,
+                    {eb3(epsilon), share * epsilon, share * epsilon, true, eb3(epsilon)},
+                    links->fault());
     };
-    for (int step = 0; step < options.steps; ++step) {
-      if (step > 0) InterruptionCheck::poll();
-      move_links((step == 0 ? 1 : 2) * outer);
-      force.update(exec, momenta, links, eb3(epsilon));
-      if (is_omelyan()) {
-        move_links(1 - 2 * outer);
-        force.update(exec, momenta, links, eb3(epsilon));
-      }
+    for (int step = 1; step <= options.steps; ++step) {
+      if (step > 1) InterruptionCheck::poll();
+      if (is_omelyan()) kick_and_move(1 - 2 * outer);
+      kick_and_move((step == options.steps ? 1 : 2) * outer);
     }
-    move_links(outer);
+    return *links;
   }
 
   /// This rank's part of S / β, and of the kinetic energy.
@@ -96,7 +101,7 @@ struct Hmc<Real, Space>::State {
   Action action;
   detail::PlannedForce<Real, Space> force;
   MomentumField own_momenta;
-  LinkField start;
+  detail::SpareLinks<Real, Space> spares;
 };
 
 template <class Real, class Space>
@@ -120,7 +125,9 @@ void Hmc<Real, Space>::integrate(const Space& exec, Links<Real, Space>& links,
     state_->prepare(function, exec, links, length);
     shared.add("length", length);
   });
-  state_->integrate(exec, detail::field_of(links), detail::field_of(momenta), length);
+  auto& field = detail::field_of(links);
+  field.copy_from(exec, state_->integrate(exec, state_->spares.unitary(exec, field),
+                                          detail::field_of(momenta), length));
 }
 
 template <class Real, class Space>
@@ -128,10 +135,15 @@ Trajectory Hmc<Real, Space>::trajectory(const Space& exec, Links<Real, Space>& l
                                         std::uint64_t number, Accept accept) {
   constexpr const char* function = "lamina::gauge::Hmc::trajectory";
   detail::agree(state_.ranks(), function, [&](detail::SharedArguments& shared) {
-    // The force comes last, because it is encoded for the halo's final depth.
-    detail::prepare_loop_sums(exec, detail::usable_links(function, links, state_->force.lattice()),
-                              state_->action.loops());
+    auto& field = detail::usable_links(function, links, state_->force.lattice());
+    const auto prepare_sums = [&] {
+      for (auto* each : {&field, &state_->spares.first, &state_->spares.second})
+        detail::prepare_loop_sums(exec, *each, state_->action.loops());
+    };
+    prepare_sums();
     state_->prepare(function, exec, links, state_->options.length);
+    // A deeper halo has dropped the buffers of the earlier one.
+    prepare_sums();
     shared.add("number", number);
     shared.add("accept", accept);
   });
@@ -139,21 +151,16 @@ Trajectory Hmc<Real, Space>::trajectory(const Space& exec, Links<Real, Space>& l
   const HmcOptions& options = state.options;
   auto& field = detail::field_of(links);
   detail::draw_momenta(exec, state.own_momenta, options.seed, number);
-  auto before = state.local_energies(exec, field);
+  auto& start = state.spares.unitary(exec, field);
+  auto before = state.local_energies(exec, start);
   field.sum_and_require_sound(function, before);
   const double action_before = options.beta * before[0];
   detail::require<ErrorKind::blow_up>(std::isfinite(action_before), function, "the action of links",
                                       action_before, "must be finite");
 
-  state.start.copy_from(exec, field);
-  try {
-    state.integrate(exec, field, state.own_momenta, options.length);
-  } catch (...) {
-    field.copy_from(exec, state.start);
-    throw;
-  }
+  auto& end = state.integrate(exec, start, state.own_momenta, options.length);
   // A trajectory that blows up is no error: it is rejected.
-  auto after = state.local_energies(exec, field);
+  auto after = state.local_energies(exec, end);
   state_.ranks().sum(after);
   const double action_after = options.beta * after[0];
   const double delta_h = (action_after - action_before) + (after[1] - before[1]);
@@ -161,7 +168,7 @@ Trajectory Hmc<Real, Space>::trajectory(const Space& exec, Links<Real, Space>& l
   const bool accepted =
       std::isfinite(delta_h) &&
       (accept == Accept::always || metropolis_uniform(options.seed, number) < std::exp(-delta_h));
-  if (!accepted) field.copy_from(exec, state.start);
+  if (accepted) field.copy_from(exec, end);
   return {accepted, delta_h, accepted ? action_after : action_before};
 }
 

@@ -12,10 +12,10 @@ template <class Real, class Space>
 void draw_momenta(const Space& exec, MomentumField<Real, Space>& momenta, std::uint64_t seed,
                   std::uint64_t trajectory);
 
-/// U ← exp(εP) U, with one ε for the spatial links and one for those in time.
+/// U′ = exp(εP) U. The two fields may be one.
 template <class Real, class Space>
-void rotate_links(const Space& exec, LinkField<Real, Space>& links,
-                  const MomentumField<Real, Space>& momenta, double spatial_epsilon,
-                  double temporal_epsilon);
+void rotate_links(const Space& exec, LinkField<Real, Space>& to, const LinkField<Real, Space>& from,
+                  const MomentumField<Real, Space>& momenta, double epsilon,
+                  const FaultMark& fault);
 
 }  // namespace lamina::gauge::detail

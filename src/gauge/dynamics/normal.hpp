@@ -1,6 +1,6 @@
 #pragma once
 
-// Normal variates by PaddedBlock-Muller. The logarithm and the sine are series without branches or
+// Normal variates by Box-Muller. The logarithm and the sine are series without branches or
 // library calls, so that a loop over sites vectorises.
 
 #include <Kokkos_Core.hpp>

@@ -20,11 +20,12 @@ struct LinkAccess {
   Planes<Real, Space, 12> top;
   Planes<Real, Space, 6> bottom;  // null with 12 reals
 
-  /// Two rows are all there is to read of a unitary link.
-  template <class V = Real>
-  KOKKOS_FORCEINLINE_FUNCTION Matrix<V, 2> load_two_rows(const Site& site, int mu) const {
-    Matrix<V, 2> link;
-    top.load(link.reals.data(), padded.address(site, mu));
+  /// Two rows are all there is to read of a unitary link. `site` is the address of its x link.
+  template <class V, int Rows = 2>
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<V, Rows> rows(const LinkAddress& site, int mu = 0) const {
+    Matrix<V, Rows> link;
+    top.load(link.reals.data(), site.of_direction(mu));
+    if constexpr (Rows == 3) bottom.load(link.reals.data() + 12, site.of_direction(mu));
     return link;
   }
 
@@ -54,8 +55,12 @@ struct LinkAccess {
 
   template <class V>
   KOKKOS_FORCEINLINE_FUNCTION void store(const Site& site, int mu, const Matrix<V>& link) const {
-    const LinkAddress address = padded.address(site, mu);
-    const LaneRange lanes = lanes_within(site, block_width);
+    store(padded.address(site, mu), link, lanes_within(site, block_width));
+  }
+
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const LinkAddress& address, const Matrix<V>& link,
+                                         const LaneRange& lanes) const {
     top.store(link.reals.data(), address, lanes);
     if (bottom.data != nullptr) bottom.store(link.reals.data() + 12, address, lanes);
   }
@@ -73,6 +78,7 @@ struct MomentumAccess {
     return planes_margin + decltype(head)::size(sites) + decltype(tail)::size(sites);
   }
 
+  MomentumAccess() = default;
   MomentumAccess(const Lattice& lattice, Real* reals)
       : padded(with_halo(Block(lattice), 0)),
         block_width(lattice.local_extents()[0]),

@@ -8,6 +8,10 @@
 
 namespace lamina::gauge::detail {
 
+inline double largest_over_ranks(const Lattice& lattice, double value) {
+  return std::ranges::max(lattice.communicator().gather(value));
+}
+
 /// The ranks of links or momenta, even of ones that were moved from.
 template <class Field>
 const Communicator& ranks_of(const Field& field) {

@@ -5,6 +5,9 @@
 
 #include "core/launch.hpp"
 
+#include <lamina/core/detail/ieee.hpp>
+#include <lamina/gauge/detail/namespace.hpp>
+
 namespace lamina::gauge::detail {
 
 /// A kernel's handle on a FaultFlag.
@@ -12,6 +15,14 @@ struct FaultMark {
   KOKKOS_FORCEINLINE_FUNCTION void raise() const { Kokkos::atomic_store(word, generation); }
   KOKKOS_FORCEINLINE_FUNCTION bool is_raised() const {
     return Kokkos::atomic_load(word) == generation;
+  }
+
+  /// A value that is not finite spoils all that is made from it, so one real of a link tells.
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION void raise_unless_finite(const V& real) const {
+    bool is_sound = true;
+    for (int lane = 0; lane < width_v<V>; ++lane) is_sound &= is_finite(get_lane(real, lane));
+    if (!is_sound) raise();
   }
 
   std::uint64_t* word;

@@ -34,17 +34,25 @@ struct SetToIdentity {
   }
 };
 
+struct PassOnFault {
+  FaultMark to;
+  FaultMark from;
+
+  KOKKOS_FUNCTION void operator()(Index /*only*/) const {
+    if (from.is_raised()) to.raise();
+  }
+};
+
 template <class Real, class Space>
 struct CopyLinks {
   using V = Lanes<Real, Space>;
   LinkAccess<Real, Space> to;
   LinkAccess<Real, Space> from;
-  FaultMark to_fault;
-  FaultMark from_fault;
+  PassOnFault pass_on_fault;
 
   KOKKOS_FUNCTION void operator()(const Site& site) const {
     const bool is_first = (site[0] | site[1] | site[2] | site[3]) == 0;
-    if (is_first && from_fault.is_raised()) to_fault.raise();
+    if (is_first) pass_on_fault(0);
     for (int mu = 0; mu < 4; ++mu) to.store(site, mu, from.template load<V>(site, mu));
   }
 
@@ -152,14 +160,29 @@ void LinkField<Real, Space>::copy_from(const Space& exec, const LinkField& other
 
   anisotropy = other.anisotropy;
   mark_finished(other.distance());
-  CopyLinks<Real, Space>{access(), other.access(), fault(), their_fault}.launch(exec, block);
+  CopyLinks<Real, Space>{access(), other.access(), {fault(), their_fault}}.launch(exec, block);
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::inherit_from(const Space& exec, const LinkField& other) {
+  const FaultMark their_fault = other.fault();
+  anisotropy = other.anisotropy;
+  mark_finished();
+  for_each("lamina::gauge::pass_on_fault", exec, 1, PassOnFault{fault(), their_fault});
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::make_unitary(const Space& exec) {
+  if (is_unitary()) return;
+  distance_ = 0;
+  for_each_site<Real>("lamina::gauge::reunitarize", exec, block,
+                      Reunitarize<Real, Space>{access(), fault()});
 }
 
 template <class Real, class Space>
 void LinkField<Real, Space>::reunitarize(const Space& exec) {
-  mark_finished();
-  for_each_site<Real>("lamina::gauge::reunitarize", exec, block,
-                      Reunitarize<Real, Space>{access(), fault()});
+  mark_finished(HUGE_VAL);
+  make_unitary(exec);
 }
 
 template <class Real, class Space>
@@ -196,16 +219,16 @@ LinkAccess<Real, Space> LinkField<Real, Space>::reader_with_halo(const Space& ex
 }
 
 template <class Real, class Space>
-void LinkField<Real, Space>::prepare_halo(const Space& exec, int depth) {
-  if (!has_halo() || depth == 0) return;
-  if (depth > depth_) {
+void LinkField<Real, Space>::prepare_halo(const Space& exec, int depth, int room) {
+  if (!has_halo()) return;
+  if (std::max(depth, room) > depth_) {
     const auto old_reals = reals_;
     const auto old_links = access();
-    allocate_links(exec, depth);
-    CopyLinks<Real, Space>{access(), old_links, fault(), fault()}.launch(exec, block);
+    allocate_links(exec, std::max(depth, room));
+    CopyLinks<Real, Space>{access(), old_links, {fault(), fault()}}.launch(exec, block);
     exec.fence("lamina::gauge::deepen_halo");
   }
-  if (halos_.contains(depth)) return;
+  if (depth == 0 || halos_.contains(depth)) return;
   halos_.emplace(depth,
                  std::make_unique<Halo<Real, Space>>(exec, lattice.communicator(), access().padded,
                                                      map_halo(lattice, access().padded, depth),
@@ -224,6 +247,13 @@ void LinkField<Real, Space>::finish_exchange(const Space& exec) {
   if (exchange_in_flight_ != nullptr) {
     std::exchange(exchange_in_flight_, nullptr)->finish(exec, reader());
   }
+}
+
+template <class Real, class Space>
+void LinkField<Real, Space>::exchange_as_stored(const Space& exec, int depth) {
+  if (!has_halo()) return;
+  halos_.at(depth)->start(exec, access());
+  halos_.at(depth)->finish(exec, access());
 }
 
 LAMINA_CLASS_OF_REALS(LinkField);

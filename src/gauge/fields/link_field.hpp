@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include <lamina/gauge/links.hpp>
 
@@ -67,6 +69,11 @@ class LinkField {
   double measure_distance(const Space& exec) const;
   void copy_from(const Space& exec, const LinkField& other);
   void reunitarize(const Space& exec);
+  /// Reunitarises them unless they are unitary, and forgets no fault.
+  void make_unitary(const Space& exec);
+  /// For a call that will write all links, as unitary ones made from `other`: takes over its
+  /// anisotropy and its fault.
+  void inherit_from(const Space& exec, const LinkField& other);
 
   /// Reads and writes the links as stored. prepare_halo may move them, so take this afterwards.
   LinkAccess<Real, Space> access() const;
@@ -78,8 +85,9 @@ class LinkField {
     return links;
   }
 
-  /// Allocates, the first time, what an exchange at this depth needs.
-  void prepare_halo(const Space& exec, int depth);
+  /// Allocates, the first time, what an exchange at this depth needs. The links get a halo at least
+  /// `room` deep.
+  void prepare_halo(const Space& exec, int depth, int room = 0);
 
   /// Fills the prepared halo for reader(), corners included, so that sites up to `depth` outside
   /// the block can be read. Every rank must call it; it does nothing if no axis has a halo.
@@ -88,6 +96,8 @@ class LinkField {
   /// The two halves of that exchange, between which kernels may read the block itself.
   void start_exchange(const Space& exec, int depth);
   void finish_exchange(const Space& exec);
+  /// Fills the halo for access().
+  void exchange_as_stored(const Space& exec, int depth);
 
   bool has_halo() const {
     return block.has_halo[0] || block.has_halo[1] || block.has_halo[2] || block.has_halo[3];
@@ -106,6 +116,36 @@ class LinkField {
   DeviceArray<Real, Space> reals_;
   std::map<int, std::unique_ptr<Halo<Real, Space>>> halos_;
   Halo<Real, Space>* exchange_in_flight_ = nullptr;
+};
+
+/// Prepares each field's halo, and gives them one layout, so that an address serves for all.
+template <class Real, class Space>
+void prepare_halos(const Space& exec, const std::vector<LinkField<Real, Space>*>& fields,
+                   int depth) {
+  int room = depth;
+  for (const auto* field : fields) room = std::max(room, field->halo_depth());
+  for (auto* field : fields) field->prepare_halo(exec, depth, room);
+}
+
+/// Two fields of 12 reals, between which the steps of a longer call go to and fro.
+template <class Real, class Space>
+struct SpareLinks {
+  using Field = LinkField<Real, Space>;
+
+  SpareLinks(const Space& exec, const Lattice& lattice)
+      : first(exec, lattice, Storage::reals12), second(exec, lattice, Storage::reals12) {}
+
+  Field& other_than(const Field& field) { return &field == &first ? second : first; }
+
+  /// The links themselves if they are unitary, and otherwise a reunitarised copy.
+  Field& unitary(const Space& exec, Field& links) {
+    if (links.is_unitary()) return links;
+    second.copy_from(exec, links);
+    second.make_unitary(exec);
+    return second;
+  }
+
+  Field first, second;
 };
 
 /// Throws if the links were moved from.

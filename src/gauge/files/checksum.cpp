@@ -40,6 +40,7 @@ std::uint32_t rotated_words(const char* bytes, std::int64_t position, ByteOrder 
 Checksum site_checksum(const Encoding& encoding, const char* bytes, std::int64_t position) {
   const ByteOrder order = encoding.byte_order;
   const int size = site_bytes(encoding);
+  if (encoding.format == Format::openqcd) return {};
   if (encoding.format == Format::milc) {
     return {rotated_words<29>(bytes, position, order), rotated_words<31>(bytes, position, order)};
   }

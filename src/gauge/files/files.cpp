@@ -54,13 +54,17 @@ Links<Real, Space> read(const Space& exec, const std::string& path, const ReadOp
 
   const files::Tally tally = call.tally(info.encoding.format, [&] {
     if (info.plaquette || info.link_trace) detail::prepare_loop_sums(exec, field);
+    const auto read_in = [&]<class Order>(const Order& order) {
+      return files::LinkStream<Real, Space, Order>(exec, input->file, info.encoding,
+                                                   header.data_offset, order)
+          .read(links);
+    };
+    if (info.encoding.format == Format::openqcd) return read_in(files::OddSites(field.block, true));
     files::FileOrder order(field.lattice.decomposition());
     if (info.has_site_list) {
       order.read_site_list(input->source(), header.site_list_offset, info.encoding.byte_order);
     }
-    return files::LinkStream<Real, Space>(exec, input->file, info.encoding, header.data_offset,
-                                          order)
-        .read(links);
+    return read_in(order);
   });
   files::verify_data(call, header, tally);
   const double distance = detail::largest_over_ranks(field.lattice, field.measure_distance(exec));
@@ -93,7 +97,8 @@ FileInfo write(const Space& exec, const std::string& path, const Links<Real, Spa
                const Encoding& encoding, const Metadata& metadata) {
   const Communicator& communicator = detail::ranks_of(links);
   const files::Call call{"lamina::gauge::write", path, communicator};
-  const bool states_means = encoding.format == Format::nersc;
+  const bool is_openqcd = encoding.format == Format::openqcd;
+  const bool states_means = encoding.format == Format::nersc || is_openqcd;
   FileInfo info;
   call.agree([&](files::SharedArguments& shared) {
     auto& field = detail::usable_links(call.function, links);
@@ -102,6 +107,7 @@ FileInfo write(const Space& exec, const std::string& path, const Links<Real, Spa
     info.metadata = metadata;
     files::state_anisotropy(info, field.anisotropy);
     if (states_means) detail::prepare_loop_sums(exec, field);
+    if (is_openqcd) call.naming_file([&] { detail::require_nearly_unitary(call.function, field); });
     shared.add("encoding.format", encoding.format);
     shared.add("encoding.precision", info.encoding.precision);
     shared.add("encoding.rows", encoding.rows);
@@ -112,7 +118,7 @@ FileInfo write(const Space& exec, const std::string& path, const Links<Real, Spa
     if (!std::isfinite(means.plaquette + means.link_trace))
       call.fail("the plaquette of the links is not finite", ErrorKind::blow_up);
     info.plaquette = means.plaquette;
-    info.link_trace = means.link_trace;
+    if (!is_openqcd) info.link_trace = means.link_trace;
   } else {
     files::require_sound(call, exec, detail::field_of(links));
   }
@@ -121,10 +127,14 @@ FileInfo write(const Space& exec, const std::string& path, const Links<Real, Spa
       communicator.gather(std::ssize(files::compose_envelope(info).head)).front();
 
   detail::SharedFile file(call.function, path, detail::SharedFile::Mode::replace, communicator);
+  if (is_openqcd) detail::field_of(links).exchange_as_stored(exec, 1);
   const files::Tally tally = call.tally(encoding.format, [&] {
-    const files::FileOrder order(links.lattice().decomposition());
-    return files::LinkStream<Real, Space>(exec, file, info.encoding, data_offset, order)
-        .write(links);
+    const auto write_in = [&]<class Order>(const Order& order) {
+      return files::LinkStream<Real, Space, Order>(exec, file, info.encoding, data_offset, order)
+          .write(links);
+    };
+    return is_openqcd ? write_in(files::OddSites(detail::field_of(links).block, false))
+                      : write_in(files::FileOrder(links.lattice().decomposition()));
   });
   if (tally.first_fault >= 0) {
     call.fail(files::describe(info.encoding) + " cannot hold the links of site " +
@@ -132,7 +142,7 @@ FileInfo write(const Space& exec, const std::string& path, const Links<Real, Spa
                   (encoding.rows == 2 ? " or not in SU(3)" : ""),
               encoding.rows == 2 ? ErrorKind::bad_argument : ErrorKind::blow_up);
   }
-  info.checksum = tally.checksum;
+  if (!is_openqcd) info.checksum = tally.checksum;
   call.agree([&](files::SharedArguments& /*shared*/) {
     if (communicator.rank() != 0) return;
     const files::Envelope envelope = files::compose_envelope(info);

@@ -15,6 +15,7 @@
 #include "core/ranks/shared_file.hpp"
 #include "gauge/files/checksum.hpp"
 #include "gauge/files/file_order.hpp"
+#include "gauge/files/odd_sites.hpp"
 #include "gauge/files/site_codec.hpp"
 
 namespace lamina::gauge::files {
@@ -33,11 +34,12 @@ struct Tally {
   }
 };
 
-template <class Real, class Space>
+/// `Order` is FileOrder or OddSites.
+template <class Real, class Space, class Order>
 class LinkStream {
  public:
   LinkStream(const Space& exec, const detail::SharedFile& file, const Encoding& encoding,
-             std::int64_t data_offset, const FileOrder& order)
+             std::int64_t data_offset, const Order& order)
       : exec_(exec),
         file_(file),
         encoding_(encoding),
@@ -57,13 +59,22 @@ class LinkStream {
         return decode_site(staged_.data() + slot * reals, bytes, encoding_);
       });
       if constexpr (is_device) on_device_.copy_from_host(exec_, staged_.data(), count * reals);
-      links.import_sites(exec_, run(count, encoding_.rows), first);
+      if constexpr (std::is_same_v<Order, OddSites>) {
+        move_odd_links(links, first, count, true);
+        exec_.fence(label);
+      } else {
+        links.import_sites(exec_, run(count, encoding_.rows), first);
+      }
     });
   }
 
   Tally write(const Links<Real, Space>& links) {
     return for_each_chunk([&](Index first, Index count) {
-      links.export_sites(exec_, run(count, 3), first);
+      if constexpr (std::is_same_v<Order, OddSites>) {
+        move_odd_links(links, first, count, false);
+      } else {
+        links.export_sites(exec_, run(count, 3), first);
+      }
       if constexpr (is_device) on_device_.copy_to_host(exec_, staged_.data(), count * 72);
       exec_.fence(label);
       convert([&](char* bytes, Index slot) {
@@ -91,6 +102,14 @@ class LinkStream {
     return Kokkos::View<Real*****, Kokkos::LayoutRight, typename Space::memory_space,
                         Kokkos::MemoryUnmanaged>(is_device ? on_device_.data() : staged_.data(),
                                                  count, 4, rows, 3, 2);
+  }
+
+  void move_odd_links(const Links<Real, Space>& links, Index first, Index count,
+                      bool is_reading) const {
+    detail::for_each(label, exec_, 4 * count,
+                     MoveOddLinks<Real, Space>{
+                         order_, detail::field_of(links).access(),
+                         reinterpret_cast<Matrix<Real>*>(run(count, 3).data()), first, is_reading});
   }
 
   template <class Work>
@@ -138,7 +157,7 @@ class LinkStream {
   const detail::SharedFile& file_;
   Encoding encoding_;
   std::int64_t data_offset_;
-  const FileOrder& order_;
+  const Order& order_;
   Index capacity_;
   detail::DeviceArray<char, Kokkos::DefaultHostExecutionSpace> bytes_;
   detail::PinnedView<Real, Space> staged_;

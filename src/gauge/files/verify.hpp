@@ -30,12 +30,13 @@ inline void verify_data(const Call& call, const Header& header, const Tally& tal
 
 /// Zeros from an interrupted copy, or bytes read in the wrong way, are far from unitary.
 inline void verify_unvouched(const Call& call, const FileInfo& info, double distance) {
-  if (info.checksum || info.plaquette || distance <= detail::nearly_unitary) return;
-  call.fail(
-      "the file is damaged or not what its header says: it has no checksum or plaquette, and read "
-      "as " +
-      describe(info.extents) + " with " + describe(info.encoding) + " its links lie " +
-      decimal(distance) + " from SU(3); if they should, turn options.verify off");
+  const bool is_openqcd = info.encoding.format == Format::openqcd;
+  if (info.checksum || (info.plaquette && !is_openqcd) || distance <= detail::nearly_unitary)
+    return;
+  call.fail(std::string("the file is damaged or not what its header says: it has no checksum") +
+            (is_openqcd ? "" : " or plaquette") + ", and read as " + describe(info.extents) +
+            " with " + describe(info.encoding) + " its links lie " + decimal(distance) +
+            " from SU(3); if they should, turn options.verify off");
 }
 
 struct Means {

@@ -16,10 +16,18 @@ void launch_force(const Space& exec, ForceArguments<Real, Space> arguments) {
   int& workers = arguments.schedule.workers;
   workers = std::min(workers, most_threads / Sums::stride);
   const TeamShape shape{
-      ceil_div(arguments.region.packs, Sums::stride), Sums::stride * workers,
+      ceil_div(arguments.region.order.size(), Sums::stride), Sums::stride * workers,
       scratch_bytes<typename Sums::Piece>(Sums::team_pieces(arguments.schedule.copies))};
   for_each_team<most_threads, 1, Cache::large>(label, exec, shape,
                                                ForceSweep<Real, Space, Work>{arguments});
+}
+
+static int halo_depth_for(const ForcePlan& plan, const Lattice& lattice) {
+  int depth = 0;
+  for (int axis = 0; axis < 4; ++axis) {
+    if (lattice.decomposition().is_exchanged(axis)) depth = std::max(depth, plan.reach[axis]);
+  }
+  return depth;
 }
 
 template <class Real>
@@ -39,7 +47,10 @@ template <class Real, class Space>
 PlannedForce<Real, Space>::PlannedForce(const char* function, const Space& exec,
                                         const Lattice& lattice, const PathTable& table,
                                         Weighing weighing)
-    : lattice_(lattice), plan_(plan_force(table, weighing)) {
+    : lattice_(lattice),
+      plan_(plan_force(table, weighing)),
+      reach_(halo_depth_for(plan_, lattice)),
+      regions_(regions_of(Block(lattice), reach_, width_v<Lanes<Real, Space>>)) {
   std::vector<LineCoefficients> lines;
   for (const auto& pair : plan_.pairs) {
     for (const auto& line : pair.lines) {
@@ -62,10 +73,7 @@ PlannedForce<Real, Space>::PlannedForce(const char* function, const Space& exec,
       schedules_[by_planes][mu] = schedule_tasks(tasks, plan_, steps, copies, by_planes);
     }
   }
-  for (int axis = 0; axis < 4; ++axis) {
-    if (lattice.decomposition().is_exchanged(axis)) reach_ = std::max(reach_, plan_.reach[axis]);
-  }
-  regions_ = regions_of(Block(lattice), reach_, width_v<Lanes<Real, Space>>);
+
   tasks_ = {"lamina::gauge::force_tasks", exec, tasks};
   encode(exec, initial_halo_depth);
 }
@@ -95,12 +103,36 @@ void PlannedForce<Real, Space>::prepare(const char* function, const Space& exec,
 }
 
 template <class Real, class Space>
+void PlannedForce<Real, Space>::prepare(const char* function, const Space& exec,
+                                        LinkField<Real, Space>& links,
+                                        SpareLinks<Real, Space>& spares) {
+  if (links.has_halo()) prepare_halos<Real>(exec, {&links, &spares.first, &spares.second}, reach_);
+  prepare(function, exec, links);
+}
+
+template <class Real, class Space>
 void PlannedForce<Real, Space>::update(const Space& exec, MomentumField<Real, Space>& momenta,
                                        LinkField<Real, Space>& links, double eb3, int mu) const {
-  links.start_exchange(exec, reach_);
-  sweep(exec, momenta, links, eb3, mu, regions_.interior);
-  links.finish_exchange(exec);
-  for (const auto& region : regions_.boundary) sweep(exec, momenta, links, eb3, mu, region);
+  auto arguments = arguments_for(links, mu);
+  arguments.momenta = momenta.access();
+  arguments.eb3 = static_cast<Real>(eb3);
+  sweep(exec, links, arguments);
+}
+
+template <class Real, class Space>
+void PlannedForce<Real, Space>::advance(const Space& exec, LinkField<Real, Space>& to,
+                                        LinkField<Real, Space>& from,
+                                        MomentumField<Real, Space>* momenta, const Stage& stage,
+                                        const FaultMark& fault) const {
+  auto arguments = arguments_for(from, all_directions);
+  if (momenta != nullptr) arguments.momenta = momenta->access();
+  arguments.eb3 = static_cast<Real>(stage.stored_eb3.value_or(0));
+  arguments.reads_momenta = stage.reads_momenta;
+  arguments.writes_momenta = stage.stored_eb3.has_value();
+  arguments.move = {to.access(), static_cast<Real>(stage.eb3),
+                    static_cast<Real>(stage.spatial_epsilon),
+                    static_cast<Real>(stage.temporal_epsilon), fault};
+  sweep(exec, from, arguments);
 }
 
 template <class Real, class Space>
@@ -127,31 +159,40 @@ void PlannedForce<Real, Space>::encode(const Space& exec, int halo_depth) {
 }
 
 template <class Real, class Space>
-void PlannedForce<Real, Space>::sweep(const Space& exec, MomentumField<Real, Space>& momenta,
-                                      const LinkField<Real, Space>& links, double eb3, int mu,
-                                      const Region& region) const {
+ForceArguments<Real, Space> PlannedForce<Real, Space>::arguments_for(
+    const LinkField<Real, Space>& links, int mu) const {
   const auto access = links.access();
-  const Position strides = strides_of(access.padded);
-  Position periods;
-  for (int axis = 0; axis < 4; ++axis) periods[axis] = strides[axis] * access.padded.extent[axis];
-  const bool by_planes = scheme(links) == Scheme::action && plan_.has_only_plaquettes;
-  const ForceArguments<Real, Space> arguments{
-      .inputs = {access, strides, periods, program_.data(), weights_.data()},
-      .momenta = momenta.access(),
-      .block = links.block,
-      .region = region,
-      .tasks = tasks_.data(),
-      .schedule = schedules_[by_planes][mu],
-      .eb3 = static_cast<Real>(eb3)};
-  if (by_planes) return launch_force<PlaneWork<Real, Space>>(exec, arguments);
-  switch (scheme(links)) {
-    case Scheme::action:
-      return launch_force<PairWork<Real, Space, Scheme::action>>(exec, arguments);
-    case Scheme::general:
-      return launch_force<PairWork<Real, Space, Scheme::general>>(exec, arguments);
-    case Scheme::non_unitary:
-      return launch_force<PairWork<Real, Space, Scheme::non_unitary>>(exec, arguments);
-  }
+  return {.inputs = {access, Navigation(access.padded), program_.data(), weights_.data()},
+          .momenta = {},
+          .block = links.block,
+          .region = regions_.interior,
+          .tasks = tasks_.data(),
+          .schedule = schedules_[goes_by_planes(links)][mu],
+          .eb3 = 0,
+          .reads_momenta = true,
+          .writes_momenta = true,
+          .move = {}};
+}
+
+template <class Real, class Space>
+void PlannedForce<Real, Space>::sweep(const Space& exec, LinkField<Real, Space>& links,
+                                      ForceArguments<Real, Space> arguments) const {
+  const auto launch = [&](const Region& region) {
+    arguments.region = region;
+    if (goes_by_planes(links)) return launch_force<PlaneWork<Real, Space>>(exec, arguments);
+    switch (scheme(links)) {
+      case Scheme::action:
+        return launch_force<PairWork<Real, Space, Scheme::action>>(exec, arguments);
+      case Scheme::general:
+        return launch_force<PairWork<Real, Space, Scheme::general>>(exec, arguments);
+      case Scheme::non_unitary:
+        return launch_force<PairWork<Real, Space, Scheme::non_unitary>>(exec, arguments);
+    }
+  };
+  links.start_exchange(exec, reach_);
+  launch(regions_.interior);
+  links.finish_exchange(exec);
+  for (const Region& region : regions_.boundary) launch(region);
 }
 
 LAMINA_CLASS_OF_REALS(PlannedForce);

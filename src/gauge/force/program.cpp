@@ -13,7 +13,7 @@ void encode_step(TwoLinks& links, int which, const PaddedBlock& padded, Displace
   const Displacement start = position;
   advance(position, step);
   const Displacement& stored = is_backward(step) ? position : start;
-  const Position strides = strides_of(padded);
+  const Position strides = Navigation(padded).strides;
   for (int axis = 0; axis < 4; ++axis) {
     links.offsets[which][axis] = modulo(stored[axis], padded.extent[axis]) * strides[axis];
   }
@@ -75,10 +75,6 @@ std::vector<std::vector<int>> rounds_of(const ForcePlan& plan, const std::vector
 }
 
 }  // namespace
-
-Position strides_of(const PaddedBlock& padded) {
-  return {1, 4, 4U * padded.extent[1], 4U * padded.extent[1] * padded.extent[2]};
-}
 
 std::vector<TwoLinks> encode_links(const ForcePlan& plan, const PaddedBlock& padded) {
   std::vector<TwoLinks> all;

@@ -6,13 +6,9 @@
 #include <vector>
 
 #include "gauge/force/plan.hpp"
-#include "gauge/geometry/layout.hpp"
+#include "gauge/geometry/navigation.hpp"
 
 namespace lamina::gauge::detail {
-
-/// Coordinates in a PaddedBlock, with y, z and t multiplied by their strides: their sum is a
-/// LinkAddress's row.
-using Position = Kokkos::Array<std::uint32_t, 4>;
 
 /// Two consecutive factors of a line, or the two end links of a pair.
 struct alignas(16) TwoLinks {
@@ -48,8 +44,6 @@ struct Schedule {
   /// A bit for each step whose link is updated.
   unsigned steps = 0;
 };
-
-Position strides_of(const PaddedBlock& padded);
 
 /// The lines and ends of all pairs, in the plan's order, and one spare entry to read ahead into.
 std::vector<TwoLinks> encode_links(const ForcePlan& plan, const PaddedBlock& padded);

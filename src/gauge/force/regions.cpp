@@ -5,19 +5,11 @@
 namespace lamina::gauge::detail {
 namespace {
 
-constexpr int slab_depth = 4;
-
 // Rows are cut only into parts of this many sites, which keep loads contiguous.
 constexpr int shortest_part = 16;
 
 Region make_region(const Site& first, const Site& count, const Site& period) {
-  const int slabs = std::max(ceil_div(count[2], slab_depth), 1);
-  const int depth = ceil_div(count[2], slabs);
-  return {first,
-          count,
-          period,
-          {Divisor(count[0]), Divisor(count[1]), Divisor(depth), Divisor(count[3])},
-          count[0] * count[1] * depth * count[3] * slabs};
+  return {first, period, TileOrder(count, knob_tile("FTILE", 111))};
 }
 
 }  // namespace

@@ -1,11 +1,15 @@
 #pragma once
 
 // A team takes some neighbouring even sites. Its threads share out the tasks of each site, sum the
-// forces on the site's eight links in scratch, and then update those links' momenta.
+// forces on the site's eight links in scratch, and then update those links' momenta. In the same
+// pass they can move the links.
 
 #include "gauge/fields/access.hpp"
+#include "gauge/fields/fault_flag.hpp"
 #include "gauge/force/program.hpp"
 #include "gauge/force/regions.hpp"
+
+#include <lamina/gauge/exponential.hpp>
 
 namespace lamina::gauge::detail {
 
@@ -16,17 +20,9 @@ using Weights = Wide<Real, 2>;
 template <class Real, class Space>
 struct ForceInputs {
   LinkAccess<Real, Space> links;
-  Position strides;
-  Position periods;
+  Navigation navigation;
   const TwoLinks* program;
   const Weights<Real>* weights;
-
-  /// One axis of a Position, moved by an offset below the period.
-  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t moved(std::uint32_t from, std::uint32_t offset,
-                                                         std::uint32_t period) {
-    // Below the period, the unsigned difference wraps round to a larger number.
-    return Kokkos::min(from + offset, from + offset - period);
-  }
 };
 
 /// One even site's sums in scratch. They are traceless, so 8 reals hold each.
@@ -77,6 +73,18 @@ struct ForceSums {
   }
 };
 
+/// U′ = exp(ε (P − eb3 · force)) U, into another field. Only for an action's force on unitary
+/// links.
+template <class Real, class Space>
+struct LinkMove {
+  /// Its pointers are null if the links stay.
+  LinkAccess<Real, Space> to{};
+  Real eb3 = 0;
+  Real spatial_epsilon = 0;
+  Real temporal_epsilon = 0;
+  FaultMark fault{};
+};
+
 template <class Real, class Space>
 struct ForceArguments {
   ForceInputs<Real, Space> inputs;
@@ -86,6 +94,9 @@ struct ForceArguments {
   const Task* tasks;
   Schedule schedule;
   Real eb3;
+  bool reads_momenta;
+  bool writes_momenta;
+  LinkMove<Real, Space> move;
 };
 
 /// `Work::add` does one task, in about `Work::registers` registers.
@@ -107,12 +118,7 @@ struct ForceSweep : ForceArguments<Real, Space> {
     const bool is_inside = this->region.locate(site, team.league_rank() * Sums::stride + pack,
                                                width_v<V>, this->block);
     const unsigned steps = is_inside ? schedule.steps & steps_to_update(site, this->block) : 0;
-    Position position;
-    LAMINA_UNROLL
-    for (int axis = 0; axis < 4; ++axis) {
-      position[axis] =
-          (site[axis] + this->inputs.links.padded.halo[axis]) * this->inputs.strides[axis];
-    }
+    const Position position = this->inputs.navigation.position_of(site);
 
     for (int sum = worker; sum < 8 * schedule.copies; sum += schedule.workers) sums.clear(sum);
     for (int phase = 0; phase < schedule.phases; ++phase) {
@@ -125,7 +131,7 @@ struct ForceSweep : ForceArguments<Real, Space> {
     }
     synchronise(team);
     for (int step = worker; step < 8; step += schedule.workers) {
-      if ((steps >> step & 1U) != 0) update_momentum(sums, site, step);
+      if ((steps >> step & 1U) != 0) finish_link(sums, site, step);
     }
   }
 
@@ -134,7 +140,7 @@ struct ForceSweep : ForceArguments<Real, Space> {
     if (this->schedule.workers > 1) team.team_barrier();
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void update_momentum(const Sums& sums, Site site, int step) const {
+  KOKKOS_FORCEINLINE_FUNCTION void finish_link(const Sums& sums, Site site, int step) const {
     const Block& block = this->block;
     const int mu = axis_of(step);
     LaneRange lanes = lanes_within(site, block.extent[0]);
@@ -147,16 +153,31 @@ struct ForceSweep : ForceArguments<Real, Space> {
     // The row's end stands in for a first lane in the halo, so that the other lanes follow it.
     Site stored = site;
     if (site[0] < 0) stored[0] += this->momenta.padded.extent[0];
-    auto momentum = traceless(this->momenta.template load<V>(stored, mu));
+    AntiHermitian<V> momentum{};
+    if (this->reads_momenta) momentum = traceless(this->momenta.template load<V>(stored, mu));
     auto force = sums.get(step);
     for (int copy = 1; copy < this->schedule.copies; ++copy) {
       add_scaled(force, Real{1}, sums.get(8 * copy + step));
     }
-    if (Work::sums_at_even_site && is_backward(step)) {
-      force = transported(complete(this->inputs.links.template load_two_rows<V>(site, mu)), force);
+    if constexpr (Work::sums_at_even_site) {
+      const auto& links = this->inputs.links;
+      const auto& move = this->move;
+      const bool moves = move.to.top.data != nullptr;
+      Matrix<V> link{};
+      if (moves || is_backward(step))
+        link = complete(links.template rows<V>(links.padded.address(site), mu));
+      if (is_backward(step)) force = transported(link, force);
+      if (moves) {
+        auto generator = momentum;
+        add_scaled(generator, -move.eb3, force);
+        const auto rotation =
+            exponential(scaled(mu == 3 ? move.temporal_epsilon : move.spatial_epsilon, generator));
+        move.fault.raise_unless_finite(rotation.reals[0]);
+        move.to.store(move.to.padded.address(site, mu), complete(polished(rotation * link)), lanes);
+      }
     }
     add_scaled(momentum, -this->eb3, force);
-    this->momenta.store(stored, mu, momentum, lanes);
+    if (this->writes_momenta) this->momenta.store(stored, mu, momentum, lanes);
   }
 
   /// U · G† · U†. It is anti-Hermitian and traceless, so its last row need not be multiplied out.

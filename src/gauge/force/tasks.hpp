@@ -4,23 +4,10 @@
 
 #include <lamina/gauge/force.hpp>
 
+#include "gauge/fields/staples.hpp"
 #include "gauge/force/sweep.hpp"
 
 namespace lamina::gauge::detail {
-
-template <class V, int Rows>
-KOKKOS_FORCEINLINE_FUNCTION Matrix<V, Rows> times(const Matrix<V, Rows>& left,
-                                                  const Matrix<V>& link, bool is_adjoint) {
-  if (is_adjoint) return left * adjoint(link);
-  return left * link;
-}
-
-template <class V, int Rows>
-KOKKOS_FORCEINLINE_FUNCTION Matrix<V, Rows> first_factor(const Matrix<V, Rows>& link,
-                                                         bool is_adjoint) {
-  if (is_adjoint) return top_rows<Rows>(adjoint(complete(link)));
-  return link;
-}
 
 /// Lines of unitary links are unitary, so two of their rows are multiplied and the third rebuilt.
 template <class Real, class Space, Scheme TheScheme>
@@ -85,16 +72,7 @@ class PairWork {
 
   KOKKOS_FORCEINLINE_FUNCTION static Link load(const Inputs& inputs, const Position& position,
                                                const Position& offsets) {
-    Position at;
-    LAMINA_UNROLL
-    for (int axis = 0; axis < 4; ++axis) {
-      at[axis] = Inputs::moved(position[axis], offsets[axis], inputs.periods[axis]);
-    }
-    const LinkAddress address{at[1] + at[2] + at[3], at[0]};
-    Link link;
-    inputs.links.top.load(link.reals.data(), address);
-    if constexpr (rows == 3) inputs.links.bottom.load(link.reals.data() + 12, address);
-    return link;
+    return inputs.links.template rows<V, rows>(inputs.navigation.address_at(position, offsets));
   }
 
   /// The force of the loops U_own · lines · U_other† on their first link.
@@ -121,16 +99,13 @@ class PlaneWork {
   KOKKOS_FORCEINLINE_FUNCTION static void add(const ForceSums<Real, Space>& sums,
                                               const Inputs& inputs, const Position& position,
                                               const Task& task) {
-    const LinkAddress here{position[1] + position[2] + position[3], position[0]};
-    const Axis mu = axis_at(inputs, position, task.sums[0] % 8);
-    const Axis nu = axis_at(inputs, position, task.sums[1] % 8);
+    const LinkAddress here = address_of(position);
+    const Axis mu = inputs.navigation.axis_at(position, task.sums[0] % 8);
+    const Axis nu = inputs.navigation.axis_at(position, task.sums[1] % 8);
     const Real weight = inputs.weights[task.first_line].element[0];
     // The link of a step along `axis` from `from`, which has not moved along that axis.
     const auto link = [&inputs](const LinkAddress& from, const Axis& axis, bool is_back) {
-      Matrix<V, 2> stored;
-      inputs.links.top.load(stored.reals.data(),
-                            (is_back ? shifted(from, axis, true) : from).of_direction(axis.index));
-      return stored;
+      return inputs.links.template rows<V>(is_back ? axis.behind(from) : from, axis.index);
     };
 
     LAMINA_UNROLL
@@ -139,8 +114,8 @@ class PlaneWork {
       LAMINA_UNROLL
       for (int mu_back = 0; mu_back < 2; ++mu_back) {
         auto loop = first_factor(link(here, mu, mu_back), mu_back);
-        loop = times(loop, complete(link(shifted(here, mu, mu_back), nu, nu_back)), nu_back);
-        loop = times(loop, complete(link(shifted(here, nu, nu_back), mu, mu_back)), !mu_back);
+        loop = times(loop, complete(link(mu.moved(here, mu_back), nu, nu_back)), nu_back);
+        loop = times(loop, complete(link(nu.moved(here, nu_back), mu, mu_back)), !mu_back);
         const auto force = traceless_antihermitian(complete(times(loop, last, !nu_back)));
         sums.add(sum_of_step(task.sums[0], mu_back), weight, force);
         sums.add(sum_of_step(task.sums[1], nu_back), -weight, force);
@@ -153,31 +128,6 @@ class PlaneWork {
   KOKKOS_FORCEINLINE_FUNCTION static int sum_of_step(int forward_sum, bool is_back) {
     constexpr int step_bits = 0b111;
     return is_back ? forward_sum ^ step_bits : forward_sum;
-  }
-
-  /// What a step forward and a step back from the even site add to a LinkAddress.
-  struct Axis {
-    int index;
-    LinkAddress forward;
-    LinkAddress backward;
-  };
-
-  KOKKOS_FORCEINLINE_FUNCTION static Axis axis_at(const Inputs& inputs, const Position& position,
-                                                  int index) {
-    const std::uint32_t from = index < 2 ? (index == 0 ? position[0] : position[1])
-                                         : (index == 2 ? position[2] : position[3]);
-    const std::uint32_t stride = inputs.strides[index];
-    const std::uint32_t period = inputs.periods[index];
-    const std::uint32_t forward = Inputs::moved(from, stride, period) - from;
-    const std::uint32_t backward = Inputs::moved(from, period - stride, period) - from;
-    return index == 0 ? Axis{index, {0, forward}, {0, backward}}
-                      : Axis{index, {forward, 0}, {backward, 0}};
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static LinkAddress shifted(const LinkAddress& from, const Axis& axis,
-                                                         bool is_back) {
-    const LinkAddress step = is_back ? axis.backward : axis.forward;
-    return {from.row + step.row, from.x + step.x};
   }
 };
 

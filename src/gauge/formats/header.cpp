@@ -19,7 +19,7 @@ std::string why_unrecognised(std::string_view start) {
   if (start.starts_with("version https://git-lfs")) {
     return "the file is a Git LFS pointer: fetch its content first";
   }
-  return "the file is not in NERSC, ILDG or MILC version 5 format: it starts with " +
+  return "the file is not in NERSC, ILDG, MILC version 5 or openQCD format: it starts with " +
          excerpt(start.substr(0, 16));
 }
 
@@ -59,6 +59,8 @@ Header parse_header(const Source& source, const Extents& expected) {
     header = parse_ildg(source, expected);
   } else if (is_milc(start)) {
     header = parse_milc(source);
+  } else if (is_openqcd(start)) {
+    header = parse_openqcd(source);
   } else {
     throw FileFault(why_unrecognised(start));
   }
@@ -71,6 +73,14 @@ Header parse_header(const Source& source, const Extents& expected) {
 
 Encoding checked_encoding(Encoding encoding, int links_precision, const Metadata& metadata) {
   const bool milc = encoding.format == Format::milc;
+  if (encoding.format == Format::openqcd) {
+    if ((encoding.precision != 0 && encoding.precision != 64) || encoding.rows != 3)
+      throw BadChoice("an openQCD file holds 3 rows of 64-bit reals, not " + describe(encoding));
+    if (!metadata.empty())
+      throw BadChoice("an openQCD file has no room for metadata " +
+                      excerpt(metadata.begin()->first));
+    return {Format::openqcd, 64, 3, ByteOrder::little};
+  }
   if (encoding.precision == 0) {
     encoding.precision = milc ? 32 : links_precision;
   }
@@ -102,6 +112,7 @@ Envelope compose_envelope(const FileInfo& info) {
   if (info.encoding.format == Format::nersc) {
     return compose_nersc(info);
   }
+  if (info.encoding.format == Format::openqcd) return compose_openqcd(info);
   return info.encoding.format == Format::ildg ? compose_ildg(info) : compose_milc(info);
 }
 
@@ -116,8 +127,10 @@ void state_anisotropy(FileInfo& info, double anisotropy) {
   std::erase_if(info.metadata,
                 [](const auto& pair) { return upper_case(pair.first) == anisotropy_key; });
   if (anisotropy == 1) return;
-  if (info.encoding.format == Format::milc) {
-    throw BadChoice("a MILC file cannot hold the anisotropy " + decimal(anisotropy) +
+  if (const Format format = info.encoding.format;
+      format == Format::milc || format == Format::openqcd) {
+    throw BadChoice(std::string(format == Format::milc ? "a MILC" : "an openQCD") +
+                    " file cannot hold the anisotropy " + decimal(anisotropy) +
                     ": set it to 1 first, or choose another format");
   }
   info.metadata[anisotropy_key] = decimal(anisotropy);

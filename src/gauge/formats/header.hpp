@@ -98,4 +98,8 @@ bool is_milc(std::string_view start);
 Header parse_milc(const Source& source);
 Envelope compose_milc(const FileInfo& info);
 
+bool is_openqcd(std::string_view start);
+Header parse_openqcd(const Source& source);
+Envelope compose_openqcd(const FileInfo& info);
+
 }  // namespace lamina::gauge::files

@@ -58,15 +58,6 @@ struct Block {
     return site_in_row(half_row / 2, static_cast<int>(half_row % 2 + index % count * 2 * width));
   }
 
-  /// The same among the packs of one parity, which are half of all.
-  KOKKOS_FORCEINLINE_FUNCTION Site pack_of_parity(Index number, int width, int wanted) const {
-    const auto index = static_cast<std::uint32_t>(number);
-    const auto count = static_cast<std::uint32_t>(packs_in_half_row(width));
-    Site site = site_in_row(index / count, static_cast<int>(index % count * 2 * width));
-    site[0] += parity(site) ^ wanted;
-    return site;
-  }
-
   /// One step further: into the halo where the axis has one, and round the lattice otherwise.
   KOKKOS_FORCEINLINE_FUNCTION Site neighbour(Site from, int step) const {
     LAMINA_UNROLL
@@ -87,9 +78,11 @@ struct Block {
     return local;
   }
 
-  /// The lexicographic number in the whole lattice of a site of the block.
+  /// The lexicographic number in the whole lattice of a site of the block, or just above it.
   KOKKOS_FORCEINLINE_FUNCTION Index global_number(const Site& local) const {
-    const Site x = global(local);
+    Site x = global(local);
+    LAMINA_UNROLL
+    for (int axis = 0; axis < 4; ++axis) x[axis] = x[axis] == global_extent[axis] ? 0 : x[axis];
     return offset(x[0], x[1], x[2], x[3], global_extent[0], global_extent[1], global_extent[2]);
   }
 
@@ -112,5 +105,11 @@ struct Block {
             static_cast<int>(plane / depth)};
   }
 };
+
+/// The even end of a link on an upper face lies in the halo, so a sweep over even sites covers one
+/// layer of it.
+KOKKOS_FORCEINLINE_FUNCTION int swept_extent(const Block& block, int axis) {
+  return block.extent[axis] + (block.has_halo[axis] ? 1 : 0);
+}
 
 }  // namespace lamina::gauge::detail

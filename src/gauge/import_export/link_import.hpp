@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "gauge/fields/checks.hpp"
 #include "gauge/fields/link_field.hpp"
 #include "gauge/import_export/link_kernels.hpp"
 
@@ -21,10 +22,6 @@ void require_two_rows_suffice(const char* function, double distance) {
   require(distance <= unitarity_bound<Real>, function, "the links' distance from SU(3)", distance,
           "12 reals hold links only up to ", unitarity_bound<Real>,
           "; reunitarize them, or store 18 reals");
-}
-
-inline double largest_over_ranks(const Lattice& lattice, double value) {
-  return std::ranges::max(lattice.communicator().gather(value));
 }
 
 /// Returns the largest distance from SU(3) on this rank, or 0 if that is within the bound. Waits.

@@ -17,8 +17,8 @@ struct LinkTraces {
   using V = Lanes<Real, Space>;
   LinkAccess<Real, Space> links;
 
-  KOKKOS_FORCEINLINE_FUNCTION TermPair<V> operator()(const Site& site) const {
-    TermPair<V> sums{};
+  KOKKOS_FORCEINLINE_FUNCTION SiteTerms<V> operator()(const Site& site) const {
+    SiteTerms<V> sums{};
     for (int mu = 0; mu < 4; ++mu) sums.add(0, real_trace(links.template load<V>(site, mu)));
     return sums;
   }
@@ -29,8 +29,8 @@ struct KineticEnergies {
   using V = Lanes<Real, Space>;
   MomentumAccess<Real, Space> momenta;
 
-  KOKKOS_FORCEINLINE_FUNCTION TermPair<V> operator()(const Site& site) const {
-    TermPair<V> sums{};
+  KOKKOS_FORCEINLINE_FUNCTION SiteTerms<V> operator()(const Site& site) const {
+    SiteTerms<V> sums{};
     for (int mu = 0; mu < 4; ++mu) {
       const auto momentum = momenta.template load<V>(site, mu);
       sums.add(0, half_inner_product(momentum, momentum));

@@ -13,6 +13,7 @@
 #include "gauge/fields/link_field.hpp"
 #include "gauge/observables/local_sums.hpp"
 #include "gauge/observables/site_sum.hpp"
+#include "gauge/observables/standard_loops.hpp"
 #include "gauge/paths/steps.hpp"
 
 namespace lamina::gauge {
@@ -46,10 +47,10 @@ struct LoopDeficits {
   LinkAccess<Real, Space> links;
   LoopBatch batch;
 
-  KOKKOS_FORCEINLINE_FUNCTION TermPair<V> operator()(const Site& start) const {
+  KOKKOS_FORCEINLINE_FUNCTION SiteTerms<V> operator()(const Site& start) const {
     auto reader = links;
     if constexpr (Rows == 2) reader.bottom.data = nullptr;  // known here, it leaves no branch
-    TermPair<V> sums{};
+    SiteTerms<V> sums{};
     for (int loop = 0; loop < batch.loops; ++loop) {
       int first = batch.begin[loop];
       int last = batch.begin[loop + 1] - 1;
@@ -70,48 +71,6 @@ struct LoopDeficits {
       sums.add(1, deficit, batch.weights[loop][1]);
     }
     return sums;
-  }
-};
-
-/// The same sums for the plaquettes of unitary links, which share their loads and need only two
-/// rows of each product.
-template <class Real, class Space>
-struct PlaquetteDeficits {
-  using V = Lanes<Real, Space>;
-  Block block;
-  LinkAccess<Real, Space> links;
-  /// At 4 μ + ν, for μ < ν.
-  Kokkos::Array<SumPair, 12> weights{};
-
-  bool try_to_add(const Steps& loop, const SumPair& weight) {
-    if (!is_plaquette(loop)) return false;
-    const auto [mu, nu] = std::minmax({axis_of(loop[0]), axis_of(loop[1])});
-    weights[4 * mu + nu] = plus(weights[4 * mu + nu], weight);
-    return true;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION TermPair<V> operator()(const Site& site) const {
-    Kokkos::Array<Matrix<V, 2>, 4> own;
-    LAMINA_UNROLL
-    for (int mu = 0; mu < 4; ++mu) own[mu] = links.template load_two_rows<V>(site, mu);
-    TermPair<V> sums{};
-    LAMINA_UNROLL
-    for (int plane = 0; plane < 12; ++plane) {
-      const int mu = plane / 4;
-      const int nu = plane % 4;
-      if (mu >= nu) continue;
-      const V deficit =
-          3 - real_overlap(corner(own[mu], site, mu, nu), corner(own[nu], site, nu, mu));
-      sums.add(0, deficit, weights[plane][0]);
-      sums.add(1, deficit, weights[plane][1]);
-    }
-    return sums;
-  }
-
-  /// U_a(x) U_b(x + a).
-  KOKKOS_FORCEINLINE_FUNCTION Matrix<V> corner(const Matrix<V, 2>& first, const Site& site, int a,
-                                               int b) const {
-    return complete(first * complete(links.template load_two_rows<V>(block.neighbour(site, a), b)));
   }
 };
 
@@ -137,8 +96,9 @@ SumPair loop_deficits(const char* label, const Space& exec, LinkField<Real, Spac
   const auto add = [&](const auto& term) {
     total = plus(total, sum_over_sites<Lanes<Real, Space>>(label, exec, field.block, term));
   };
-  PlaquetteDeficits<Real, Space> squares{field.block, reader};
-  bool has_squares = false;
+  PlaquetteDeficits<Real, Space> squares{reader};
+  RectangleDeficits<Real, Space> rectangles{reader};
+  TwistedDeficits<Real, Space> twisted{reader};
   LoopBatch others;
   const auto add_others = [&] {
     if (field.is_unitary()) {
@@ -149,14 +109,16 @@ SumPair loop_deficits(const char* label, const Space& exec, LinkField<Real, Spac
     others = {};
   };
   for (const Loop& loop : loops) {
-    if (field.is_unitary() && squares.try_to_add(loop.steps, weigh(loop))) {
-      has_squares = true;
-    } else if (!loop.steps.empty() && !others.try_to_add(loop.steps, weigh(loop))) {
+    const auto takes = [&](auto& kernel) { return kernel.try_to_add(loop.steps, weigh(loop)); };
+    if (field.is_unitary() && (takes(squares) || takes(rectangles) || takes(twisted))) continue;
+    if (!loop.steps.empty() && !others.try_to_add(loop.steps, weigh(loop))) {
       add_others();
       others.try_to_add(loop.steps, weigh(loop));
     }
   }
-  if (has_squares) add(squares);
+  if (squares.weights.is_used) add(squares);
+  if (rectangles.weights.is_used) add(rectangles);
+  if (twisted.weights.is_used) add(twisted);
   if (others.loops > 0) add_others();
   return {total[0] / 3, total[1] / 3};
 }

@@ -35,11 +35,12 @@ inline bool is_plaquette(const Steps& loop) {
   return loop.size() == 4 && axis_of(loop[0]) != axis_of(loop[1]) && loop[2] == opposite(loop[0]);
 }
 
-/// How an anisotropy ξ enters: as in an Action, or as in a bare PathTable.
-enum class Weighing { action, table };
+/// How an anisotropy ξ enters: as in an Action, as in a bare PathTable, or not at all.
+enum class Weighing { action, table, none };
 
 /// A loop is weighed by ξ to this power.
 inline int anisotropy_power(const Steps& loop, Weighing weighing) {
+  if (weighing == Weighing::none) return 0;
   const auto spatial = std::ranges::count_if(loop, is_spatial);
   if (weighing == Weighing::table) return static_cast<int>(-spatial);
   return spatial == std::ssize(loop) ? -1 : 1;

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from lamina._options import positive_integer, positive_number
 from lamina._outputs import check_outputs, replacing
 from lamina._types import NumPyArray
 from lamina.sq.average import Curves, ShellAverage
@@ -20,16 +21,6 @@ from lamina.sq.readers import open_trajectory
 from lamina.sq.report import write_plot, write_table
 
 _MOST_TYPES_FOR_PARTIALS = 8
-
-
-def positive_number(text: str) -> float:
-    if not 0 < float(text) < math.inf:
-        raise ValueError(text)
-    return float(text)
-
-
-def positive_integer(text: str) -> int:
-    return int(positive_number(str(int(text))))
 
 
 def type_and_weight(text: str) -> tuple[str, float]:

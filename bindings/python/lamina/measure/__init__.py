@@ -1,0 +1,1 @@
+"""lamina-measure: the observables and scales of a gauge ensemble."""

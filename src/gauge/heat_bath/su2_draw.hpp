@@ -1,0 +1,91 @@
+// Draws x in SU(2) with the weight exp(α x₀), exactly, by rejection.
+//
+// For a large α, 1 − x₀ is proposed as the squared length of three normal variates over α. That is
+// Kennedy and Pendleton's distribution, and their direction is that of x's other components. For a
+// small α, four normal variates propose a uniform x. Over 40% of the proposals are accepted.
+#pragma once
+
+#include <lamina/gauge/su2_subgroups.hpp>
+#include "core/random.hpp"
+#include "gauge/dynamics/draws.hpp"
+#include "gauge/dynamics/normal.hpp"
+
+namespace lamina::gauge::detail {
+
+/// The random numbers of one link in each lane.
+template <class V>
+struct LinkRandomness {
+  using Real = Lane<V>;
+  static constexpr int width = width_v<V>;
+
+  std::uint64_t seed;
+  std::uint64_t sweep;
+  /// The link's even end, in the whole lattice, and its step from there.
+  Kokkos::Array<std::uint64_t, width> sites;
+  int step;
+
+  KOKKOS_FORCEINLINE_FUNCTION Quaternion<V> draw(const V& alpha, int subgroup) const {
+    constexpr Real weak = 0.9F;
+    Quaternion<V> result{};
+    auto is_pending = alpha >= 0;
+    // The bound is never reached, but by an α that is not finite.
+    for (int attempt = 0; attempt < 2048 && any_lane(is_pending); ++attempt) {
+      const auto [normal, uniform] =
+          variates(heat_bath_draws + 8 * (3 * attempt + subgroup) + step);
+      const auto& n = normal.reals;
+      const V inverse = 1 / alpha;
+      const V gap = (n[1] * n[1] + n[2] * n[2] + n[3] * n[3]) * inverse;
+      auto is_accepted = 2 * uniform * uniform <= 2 - gap;
+      Quaternion<V> proposal = scaled(square_root((2 - gap) * inverse), normal);
+      proposal.reals[0] = 1 - gap;
+      if (any_lane(alpha < weak)) {
+        const Quaternion<V> anywhere = direction_of(normal);
+        V logarithm = uniform;
+        for (int lane = 0; lane < width; ++lane)
+          set_lane(logarithm, lane, series_log(get_lane(uniform, lane)));
+        is_accepted = alpha < weak ? logarithm <= alpha * (anywhere.reals[0] - 1) : is_accepted;
+        proposal = select(alpha < weak, anywhere, proposal);
+      }
+      result = select(is_pending, proposal, result);
+      is_pending = is_pending && !is_accepted;
+    }
+    return result;
+  }
+
+ private:
+  struct Variates {
+    /// Of variance ½.
+    Quaternion<V> normal;
+    V uniform;
+  };
+
+  /// From 128 bits: 32 for each radius, 20 for each angle and 24 for the uniform. The loops
+  /// vectorise.
+  KOKKOS_FORCEINLINE_FUNCTION Variates variates(std::uint32_t number) const {
+    std::uint32_t radii[2 * width];
+    std::uint32_t angles[2 * width];
+    Real uniforms[width];
+    for (int lane = 0; lane < width; ++lane) {
+      const auto words = random_bits(seed, sweep, sites[lane], number);
+      LAMINA_UNROLL
+      for (int k = 0; k < 2; ++k) {
+        radii[k * width + lane] = words[k];
+        angles[k * width + lane] = words[2 + k] << 13 | 1U << 12 | (words[2 + k] >> 19 & 1U);
+      }
+      const auto rest = static_cast<std::int32_t>((words[2] >> 20) << 12 | words[3] >> 20);
+      uniforms[lane] = (static_cast<Real>(rest) + Real{0.5}) * static_cast<Real>(0x1p-24);
+    }
+    Real normals[4 * width];
+    for (int i = 0; i < 2 * width; ++i) {
+      const auto pair = normal_pair<Real>(radii[i], angles[i]);
+      normals[i] = pair[0];
+      normals[2 * width + i] = pair[1];
+    }
+    Variates result{{}, load_pack<V>(uniforms)};
+    LAMINA_UNROLL
+    for (int k = 0; k < 4; ++k) result.normal.reals[k] = load_pack<V>(normals + k * width);
+    return result;
+  }
+};
+
+}  // namespace lamina::gauge::detail
