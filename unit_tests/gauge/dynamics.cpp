@@ -2,7 +2,6 @@
 
 #include "gauge/dynamics/normal.hpp"
 #include "gauge/fields.hpp"
-#include "hmc/statistics.hpp"
 #include "reference/gauge_observables.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -238,13 +237,13 @@ TEST_F(GaugeDynamics, TheWilsonPlaquetteIsThePublishedOne) {
     weights.push_back(std::exp(-result.delta_h));
     surplus_accepted += (result.accepted ? 1 : 0) - std::min(1.0, weights.back());
   }
-  const auto plaquette = example::estimate(plaquettes);
-  const auto weight = example::estimate(weights);
+  const auto plaquette = gauge::estimate(plaquettes);
+  const auto weight = gauge::estimate(weights);
   EXPECT_NEAR(surplus_accepted, 0, 45);  // against the Metropolis probabilities
   EXPECT_LT(plaquette.error, 1.5e-3);
-  EXPECT_NEAR(plaquette.mean, 0.59685, 4 * plaquette.error);
+  EXPECT_NEAR(plaquette.value, 0.59685, 4 * plaquette.error);
   EXPECT_LT(weight.error, 0.06);
-  EXPECT_NEAR(weight.mean, 1, 4 * weight.error);
+  EXPECT_NEAR(weight.value, 1, 4 * weight.error);
 }
 
 TEST_F(GaugeDynamics, TheFlowIsLueschersSchemeAndOfThirdOrder) {

@@ -28,7 +28,7 @@ struct FixedForces {
         largest(0x1p57 * unit) {}
 
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t operator()(double force) const {
-    return static_cast<std::int64_t>(Kokkos::rint(force * per_unit));
+    return static_cast<std::int64_t>(Kokkos::nearbyint(force * per_unit));
   }
 
   double unit;

@@ -46,7 +46,7 @@ struct InShape {
       node[a] = static_cast<int>(coordinate - origin[a]);
       arm[a] = static_cast<double>(coordinate) + 0.5 - center[a];
       const auto length = static_cast<double>(size[a]);
-      if (is_round) arm[a] -= length * Kokkos::rint(arm[a] / length);
+      if (is_round) arm[a] -= length * Kokkos::nearbyint(arm[a] / length);
       height += arm[a] * direction[a];
       distance_squared += direction[a] == 0 ? arm[a] * arm[a] : 0;
     }
