@@ -26,36 +26,29 @@ class Log {
   /// For a new chain.
   explicit Log(std::filesystem::path path) : path_(std::move(path)) {}
 
-  /// Goes on after the rows that are there. A run that was killed has logged more than it saved,
-  /// and those trajectories are not logged again.
-  void resume(std::int64_t trajectory, double plaquette) {
-    if (!std::filesystem::exists(path_)) return;
+  /// Goes on after the row of this trajectory. Returns false if the file has rows, but not that
+  /// one.
+  bool resume(std::int64_t trajectory, double plaquette) {
+    if (!std::filesystem::exists(path_)) return true;
     std::ifstream file(path_, std::ios::binary);
     if (!file) throw std::runtime_error("cannot read " + path_.string());
     std::string line;
-    if (!std::getline(file, line)) return;
-    if (line.find(header) == std::string::npos)
-      refuse("its first line is not " + std::string(header));
-    for (std::uintmax_t end = line.size(); !file.eof() && std::getline(file, line);) {
+    if (!std::getline(file, line)) return true;
+    if (line.find(header) == std::string::npos) return false;
+    bool has_rows = false;
+    for (std::uintmax_t end = line.size(); std::getline(file, line);) {
       end += 1 + line.size();
-      if (line.find_first_not_of(" \r") == std::string::npos) continue;
       std::int64_t number = 0;
       double logged = 0;
-      int last_column = 0;
-      if (std::sscanf(line.c_str(), "%" SCNd64 ",%lf,%*f,%*f,%*f,%*d,%d", &number, &logged,
-                      &last_column) != 3) {
-        if (file.eof()) return;  // a row that was cut off
-        refuse("this is not one of its rows: " + line.substr(0, 60));
-      }
-      if (number == trajectory && std::abs(logged - plaquette) > 1e-6)
-        refuse("it is the log of another chain");
-      last_ = number;
-      kept_bytes_ = end;
+      if (std::sscanf(line.c_str(), "%" SCNd64 ",%lf", &number, &logged) != 2) continue;
+      has_rows = true;
+      if (kept_bytes_ > 0) last_dropped_ = number;
+      if (number == trajectory && std::abs(logged - plaquette) < 1e-6) kept_bytes_ = end;
     }
+    return kept_bytes_ > 0 || !has_rows;
   }
 
   void add(const LogRow& row) {
-    if (row.trajectory <= last_) return;
     if (!file_.is_open()) open();
     file_ << row.trajectory << ',' << row.plaquette << ',' << row.polyakov_loop.real() << ','
           << row.polyakov_loop.imag() << ',' << row.outcome.delta_h << ',' << row.outcome.accepted
@@ -68,22 +61,21 @@ class Log {
   static constexpr const char* header =
       "trajectory,plaquette,polyakov_re,polyakov_im,delta_h,accepted,thermalized";
 
-  [[noreturn]] void refuse(const std::string& reason) const {
-    throw std::runtime_error("cannot continue " + path_.string() + ": " + reason +
-                             "; choose another --log");
-  }
-
+  /// A run that was killed has logged more than it saved. Those rows make way, but stay in a copy.
   void open() {
-    if (last_ > 0) std::filesystem::resize_file(path_, kept_bytes_);
-    file_.open(path_, last_ > 0 ? std::ios::app : std::ios::trunc);
+    if (last_dropped_ > 0)
+      std::filesystem::copy_file(path_, path_.string() + ".until-" + std::to_string(last_dropped_),
+                                 std::filesystem::copy_options::overwrite_existing);
+    if (kept_bytes_ > 0) std::filesystem::resize_file(path_, kept_bytes_);
+    file_.open(path_, kept_bytes_ > 0 ? std::ios::app : std::ios::trunc);
     file_.precision(12);
-    file_ << (last_ > 0 ? "" : header) << '\n';
+    file_ << (kept_bytes_ > 0 ? "" : header) << '\n';
   }
 
   std::filesystem::path path_;
   std::ofstream file_;
-  std::int64_t last_ = 0;
-  /// Up to the end of the last whole row, without its line feed.
+  std::int64_t last_dropped_ = 0;
+  /// Up to the end of the last row that stays, without its line feed.
   std::uintmax_t kept_bytes_ = 0;
 };
 

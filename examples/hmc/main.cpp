@@ -126,11 +126,13 @@ int run_chain(const example::Settings& settings, const lamina::Communicator& wor
                  chain.metadata());
   };
   example::Log log(settings.log);
-  if (!settings.resume.empty() && !settings.log.empty() &&
-      (!settings.overwrite || settings.saves_where_it_resumes())) {
+  if (!settings.resume.empty() && !settings.log.empty()) {
     const double plaquette = gauge::plaquette(exec, links);
     world.agree([&] {
-      if (prints) log.resume(chain.next, plaquette);
+      if (prints && !log.resume(chain.next, plaquette) && !settings.overwrite)
+        throw std::runtime_error(
+            settings.log +
+            " is the log of another chain: choose another --log, or add --overwrite");
     });
   }
 
@@ -196,20 +198,26 @@ int run_chain(const example::Settings& settings, const lamina::Communicator& wor
 
 /// Leaving out --resume must not cost a saved chain.
 void protect_existing_files(const example::Settings& settings) {
-  if (settings.overwrite || settings.saves_where_it_resumes()) return;
+  if (settings.overwrite) return;
   const auto protect = [](const std::string& path) {
     if (std::filesystem::exists(path))
       throw std::runtime_error(path +
                                " exists: continue its chain with --resume, or add --overwrite");
   };
-  protect(settings.save);
+  if (!settings.saves_where_it_resumes()) protect(settings.save);
   if (settings.resume.empty()) protect(settings.log);
   if (settings.chain.keep == 0 || settings.save.empty()) return;
   for (const auto& entry : std::filesystem::directory_iterator(
            std::filesystem::absolute(settings.save).parent_path())) {
     const std::string name = entry.path().filename();
     const std::string prefix = std::filesystem::path(settings.save).stem().string() + ".";
-    if (name.starts_with(prefix)) protect(settings.kept_file(std::atoll(&name[prefix.size()])));
+    if (!name.starts_with(prefix)) continue;
+    const std::string kept = settings.kept_file(std::atoll(&name[prefix.size()]));
+    if (!std::filesystem::exists(kept)) continue;
+    // A run that was killed may have kept files past its last save.
+    example::Chain theirs = example::Chain::saved_in(kept, gauge::inspect(kept).metadata);
+    theirs.keep = settings.chain.keep;
+    if (settings.resume.empty() || theirs.options() != settings.chain.options()) protect(kept);
   }
 }
 

@@ -52,12 +52,11 @@ std::vector<CLI::Option*> add_chain_options(CLI::App& app, Chain& chain) {
 
 /// The chain's options by name, in the order in which they are shown.
 std::vector<std::pair<std::string, std::string>> values_of(const Chain& chain) {
-  std::vector<std::pair<std::string, std::string>> values{{"algorithm", chain.algorithm},
-                                                          {"action", chain.action},
-                                                          {"beta", exact(chain.beta)},
-                                                          {"seed", std::to_string(chain.seed)}};
+  std::vector<std::pair<std::string, std::string>> values{
+      {"action", chain.action}, {"beta", exact(chain.beta)}, {"seed", std::to_string(chain.seed)}};
   if (chain.is_heat_bath()) {
-    values.emplace_back("overrelaxations", std::to_string(chain.overrelaxations));
+    values.insert(values.end(), {{"algorithm", chain.algorithm},
+                                 {"overrelaxations", std::to_string(chain.overrelaxations)}});
   } else {
     values.insert(values.end(), {{"integrator", chain.integrator},
                                  {"length", exact(chain.length)},
@@ -211,6 +210,12 @@ std::optional<int> parse(Settings& settings, int argc, char** argv,
     if (size.size() == 2 || size.size() == 3)
       throw CLI::ValidationError("--size", "give 1 or 4 extents");
     if (settings.log.empty() && !settings.save.empty()) settings.log = settings.save + ".csv";
+    for (const std::string& other : {settings.save, settings.resume, settings.start}) {
+      if (!settings.log.empty() && !other.empty() &&
+          std::filesystem::weakly_canonical(std::filesystem::absolute(settings.log)) ==
+              std::filesystem::weakly_canonical(std::filesystem::absolute(other)))
+        throw CLI::ValidationError("--log", "it needs a file of its own");
+    }
     refuse_other_algorithms_options(app, settings.chain);
     const std::string& action = settings.chain.action;
     if ((action == "tadpole-symanzik" || action == "one-loop-symanzik") !=

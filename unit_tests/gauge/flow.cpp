@@ -68,6 +68,15 @@ TEST_F(GaugeFlow, LongStepsGiveTheEnergyOfShortOnes) {
   }
 }
 
+TEST_F(GaugeFlow, ALoopMayRetraceItsSteps) {
+  const gauge::Action with_tail({{{0, 1, 7, 6, 2, 5}, 0.7}, {{3, 1, 2, 6, 5, 4}, 0.2}});
+  auto links = links_with(1);
+  gauge::Flow<double>(exec, lattice, with_tail).step(exec, links, 0.02);
+  EXPECT_LT(
+      relative_error(milc_array(links), formula::flowed(size, array, with_tail.path_table(), 0.02)),
+      1e-14);
+}
+
 TEST_F(GaugeFlow, ChoosesStepsForATolerance) {
   for (const auto& [action, xi] :
        {std::pair{gauge::wilson(), 1.0}, {gauge::tree_symanzik(), 1.5}}) {

@@ -1,4 +1,5 @@
 #include <numbers>
+#include <set>
 
 #include "lb/suspension.hpp"
 
@@ -252,7 +253,7 @@ TEST(LbParticles, ABadOneIsLeftOutAndReportedOnce) {
     expect_report(&Swarm::friction, value, "friction");
   }
   expect_report(&Swarm::positions, 1e300, "position");
-  expect_report(&Swarm::velocities, 1e30, "4 times");
+  expect_report(&Swarm::velocities, 1e30, "8 times");
   expect_report(&Swarm::masses, 0, "mass");
   expect_report(&Swarm::friction, -1e-9, "friction");
 
@@ -292,6 +293,27 @@ TEST(LbParticles, ABadOneIsLeftOutAndReportedOnce) {
   EXPECT_TRUE(refuses([&] { fluid.spread_forces(Exec(), x, vectors_view(Numbers(6))); },
                       {"forces.extents"}));
   EXPECT_EQ(fluid.state().step, 0);
+}
+
+TEST(LbParticles, TheirNoiseHasTheSameComponentsInEveryOrientation) {
+  std::set<Numbers> kicks;
+  for (const auto& [flow, gradient] : orientations()) {
+    lb::Fluid<double> fluid(Exec(), {4, 4, 4},
+                            {.viscosity = 0.1, .flow = flow, .gradient = gradient, .kT = 1e-4});
+    Swarm swarm{{0.5, 0.5, 0.5}, {0, 0, 0}, {0, 0, 0}, {1}, {1}};
+    swarm.step(fluid);
+    kicks.insert(swarm.velocities);
+  }
+  EXPECT_EQ(kicks.size(), 1U);
+}
+
+TEST(LbParticles, WaitingForcesKeepTheStateFromBeingExportedOrReplaced) {
+  lb::Fluid<double> fluid(Exec(), {2, 2, 2}, {.viscosity = 0.1});
+  const Kokkos::View<double****> deviations("deviations", 2, 2, 2, lb::directions);
+  const lb::State state = fluid.export_state(Exec(), deviations);
+  fluid.spread_forces(Exec(), vectors_view({1, 1, 1}), vectors_view({1e-3, 0, 0}));
+  EXPECT_TRUE(refuses([&] { fluid.export_state(Exec(), deviations); }, {"waiting"}));
+  EXPECT_TRUE(refuses([&] { fluid.import_state(Exec(), deviations, state); }, {"waiting"}));
 }
 
 TEST(LbParticles, ACrowdBeyondTheLimitIsNoticed) {

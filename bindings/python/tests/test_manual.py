@@ -35,3 +35,9 @@ def test_the_particles_drift_towards_their_spring():
     names = {}
     exec(*blocks_of("lb_suspension.md"), names)
     assert names["positions"][:, 2].std() < 16 / 12**0.5
+
+
+def test_the_small_quenched_study_finds_its_scale():
+    names = {}
+    exec(*blocks_of("ensembles.md"), names)
+    assert 0.5 < names["gauge"].flow_scales(names["flows"]).t0.value < 1

@@ -63,3 +63,12 @@ def test_it_goes_on_past_bad_files_and_says_when_the_flow_is_too_short(capsys):
     assert _commands.measure(NAMES) == 1
     assert "--overwrite" in capsys.readouterr().err
     assert Path("ensemble.csv").read_text() == before
+
+
+def test_a_copy_and_a_file_of_another_coupling_do_not_count(capsys):
+    for number, (name, beta) in enumerate([(0, "5.5"), (0, "5.5"), (1, "6"), (2, "5.5")]):
+        gauge.write(f"kept.{number}", gauge.read(NAMES[name]), metadata={"HMC_BETA": beta})
+    _commands.measure([*map(str, Path().glob("kept.*")), "--flow-time", "0.1"])
+    out, err = capsys.readouterr()
+    assert "2 of 4 files" in out
+    assert "kept.1: it repeats kept.0" in err and "kept.2: its HMC_BETA is 6" in err

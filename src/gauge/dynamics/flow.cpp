@@ -150,6 +150,9 @@ std::vector<FlowRecord> Flow<Real, Space>::advance(const Space& exec, Links<Real
     // The error of the second-order step goes as ε³.
     wanted = std::min(longest,
                       epsilon * std::clamp(0.9 * std::cbrt(options.tolerance / error), 0.2, 3.0));
+    detail::require<ErrorKind::blow_up>(
+        error <= options.tolerance || epsilon * most_parts > longest, function, "options.tolerance",
+        options.tolerance, "no step is short enough for it");
     if (error > options.tolerance) continue;
     field.copy_from(exec, state_->spares.first);
     now = steps == 1 ? stop : now + epsilon;

@@ -23,7 +23,8 @@ struct FlowError {
     for (int mu = 0; mu < 4; ++mu) {
       const auto exponent = scaled(mu == 3 ? temporal_epsilon : spatial_epsilon,
                                    generator.template load<V>(site, mu));
-      Matrix<V> difference = complete(exponential(exponent) * start.template load<V>(site, mu));
+      Matrix<V> difference =
+          complete(polished(exponential(exponent) * start.template load<V>(site, mu)));
       add_scaled(difference, Real{-1}, end.template load<V>(site, mu));
       const V norm = real_overlap(difference, difference);
       for (int lane = 0; lane < width_v<V> && lane < lanes; ++lane)

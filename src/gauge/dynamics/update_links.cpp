@@ -24,7 +24,7 @@ struct RotateLink {
     const auto link = from.template load<V>(site, mu);
 
     const Matrix<V, 2> rotation = exponential(scaled(epsilon, traceless(momentum)));
-    fault.raise_unless_finite(rotation.reals[0]);
+    fault.raise_unless_finite(rotation.reals[0], lanes_within(site, to.block_width));
     to.store(site, mu,
              is_unitary ? complete(polished(rotation * link)) : complete(rotation) * link);
   }

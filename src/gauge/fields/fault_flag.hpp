@@ -4,9 +4,9 @@
 #include <cstdint>
 
 #include "core/launch.hpp"
+#include "gauge/geometry/layout.hpp"
 
 #include <lamina/core/detail/ieee.hpp>
-#include <lamina/gauge/detail/namespace.hpp>
 
 namespace lamina::gauge::detail {
 
@@ -19,9 +19,11 @@ struct FaultMark {
 
   /// A value that is not finite spoils all that is made from it, so one real of a link tells.
   template <class V>
-  KOKKOS_FORCEINLINE_FUNCTION void raise_unless_finite(const V& real) const {
+  KOKKOS_FORCEINLINE_FUNCTION void raise_unless_finite(const V& real,
+                                                       const LaneRange& lanes) const {
     bool is_sound = true;
-    for (int lane = 0; lane < width_v<V>; ++lane) is_sound &= is_finite(get_lane(real, lane));
+    for (int lane = 0; lane < width_v<V>; ++lane)
+      is_sound &= is_finite(get_lane(real, lane)) || lane < lanes.first || lane >= lanes.last;
     if (!is_sound) raise();
   }
 

@@ -66,6 +66,7 @@ bool is_one_plaquette(const PlannedPair& pair) {
 }  // namespace
 
 ForcePlan plan_force(const PathTable& table, Weighing weighing) {
+  const bool is_action = weighing != Weighing::table;
   ForcePlan plan;
   Pairs pairs;
   for (int mu = 0; mu < 4; ++mu) {
@@ -75,6 +76,8 @@ ForcePlan plan_force(const PathTable& table, Weighing weighing) {
       // Either end of the link may be the even one, and the loop may reach further from one.
       for (const Steps& loop :
            {prefixed(mu, path.steps), prefixed(opposite(mu), reversed(path.steps))}) {
+        // In an action, a loop that returns along its first link cancels against its reverse.
+        if (is_action && loop.back() == opposite(loop.front())) continue;
         add_loop(pairs, loop, path.coefficient);
         std::ranges::transform(plan.reach, reach_of(loop), plan.reach.begin(), std::ranges::max);
       }
@@ -82,8 +85,8 @@ ForcePlan plan_force(const PathTable& table, Weighing weighing) {
   }
   for (const auto& [ends, lines] : pairs) {
     plan.pairs.push_back(make_pair(ends, lines, weighing));
-    plan.is_gradient =
-        plan.is_gradient && std::ranges::all_of(plan.pairs.back().lines, is_balanced);
+    plan.is_gradient = is_action || (plan.is_gradient &&
+                                     std::ranges::all_of(plan.pairs.back().lines, is_balanced));
   }
   plan.has_only_plaquettes = std::ranges::all_of(plan.pairs, is_one_plaquette);
   return plan;

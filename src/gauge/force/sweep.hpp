@@ -172,7 +172,7 @@ struct ForceSweep : ForceArguments<Real, Space> {
         add_scaled(generator, -move.eb3, force);
         const auto rotation =
             exponential(scaled(mu == 3 ? move.temporal_epsilon : move.spatial_epsilon, generator));
-        move.fault.raise_unless_finite(rotation.reals[0]);
+        move.fault.raise_unless_finite(rotation.reals[0], lanes);
         move.to.store(move.to.padded.address(site, mu), complete(polished(rotation * link)), lanes);
       }
     }

@@ -51,7 +51,8 @@ struct SampledPlaquettes {
     for (int step = 0; step < 2; ++step) {
       const int axis = step == 0 ? first : second;
       const auto sign = static_cast<Real>(convention_divisor(signs, block, site, axis));
-      product = product * complete(scaled(sign, links.load_two_rows(site, axis)));
+      product = product *
+                complete(scaled(sign, links.template rows<Real>(links.padded.address(site), axis)));
       site[axis] = (site[axis] + 1) % block.extent[axis];
     }
     return product;

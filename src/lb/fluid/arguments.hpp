@@ -140,8 +140,9 @@ template <class Real, class Space>
 void report_own_faults(std::string_view function, const Space& exec,
                        const FluidStorage<Real, Space>& storage) {
   const Communicator& ranks = storage.geometry.ranks.communicator();
-  if (runs_on_host<Space> || ranks.size() > 1)
-    agree(ranks, function, [&] { report_faults(function, exec, storage, !runs_on_host<Space>); });
+  if (!runs_on_host<Space> && ranks.size() == 1) return;
+  if (!runs_on_host<Space>) exec.fence("lamina::lb::faults");
+  agree(ranks, function, [&] { storage.coupling->faults.report(function, exec, true); });
 }
 
 template <class Real, class Space>

@@ -27,7 +27,8 @@ Fluid<Real, Space>::Fluid(const Space& exec, const Size& size, const Parameters&
     check_force<Real>(function, parameters.force);
     const Motion motion = motion_at(function, parameters.shear, 0);
     const Geometry geometry(function, size, parameters.flow, parameters.gradient, distribution,
-                            Tuning<Space>::template thread_nodes<Real>, longest_tile_row<Real>);
+                            Tuning<Space>::template thread_nodes<Real>,
+                            parameters.storage == Storage::full ? longest_tile_row<Real> : 0);
     const State first{.offset = without_laps(parameters.offset, geometry, 0x1p20),
                       .seed = parameters.seed,
                       .density = parameters.density};
@@ -303,6 +304,7 @@ State Fluid<Real, Space>::read_state(const Space& exec, const Output<4>& deviati
   Field<Real, directions> field;
   agree(storage_.ranks(), function, [&] {
     field = checked_field<directions>(function, "deviations", deviations, storage_->geometry);
+    require_no_waiting_forces(function, *storage_);
     report_faults(function, exec, *storage_, true);
     prepare_plane_sums(exec, *storage_, axis_for_totals(storage_->geometry.extent));
   });
@@ -328,6 +330,7 @@ void Fluid<Real, Space>::restore(const Space& exec, const Input<4>& deviations,
   agree(storage_.ranks(), function, [&](SharedArguments& shared) {
     field = checked_field<directions>(function, "deviations", deviations, storage_->geometry);
 
+    require_no_waiting_forces(function, *storage_);
     check_state(function, saved);
     require(saved.density == storage_->state.density, function, "state.density", saved.density,
             "differs from this fluid's ", storage_->state.density);

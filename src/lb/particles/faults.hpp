@@ -25,6 +25,8 @@ struct FaultNote {
   std::uint64_t* word;
 
   KOKKOS_FORCEINLINE_FUNCTION void raise(Fault fault, std::uint32_t point) const {
+    // The first fault is the cause of later ones, and a spoilt fluid matters most.
+    if (fault != Fault::crowd && Kokkos::atomic_load(word) != 0) return;
     Kokkos::atomic_store(word, std::uint64_t{point} << 8 | static_cast<std::uint64_t>(fault));
   }
 };
@@ -37,7 +39,7 @@ class Faults {
   FaultNote note() const { return {word_.data()}; }
 
   /// Throws, once, if a kernel that has run by now met a fault. It waits only then.
-  void report(std::string_view function, const Space& exec) const {
+  void report(std::string_view function, const Space& exec, bool is_own = false) const {
     if (Kokkos::atomic_load(word_.data()) == 0) return;
     exec.fence("lamina::lb::fault");
     const std::uint64_t word = std::exchange(word_(0), 0);
@@ -49,13 +51,15 @@ class Faults {
         "its force is not finite, so it was left out",
         "its mass is not positive, so it was left out",
         "its friction is negative or not finite, so it was left out",
-        "its force on the fluid is over 4 times the density, so it was left out",
+        "its force on the fluid is over 4 to 8 times the density, so it was left out",
         "the fluid around it has blown up",
         "the particles there are too crowded for their friction, and the fluid is spoilt: n "
         "particles a node are stable "
         "only while friction * (n / density + 1 / mass) is below about 2"};
     fail_as(fault >= Fault::too_strong ? ErrorKind::blow_up : ErrorKind::bad_argument, function,
-            "a point of this or an earlier call", word >> 8, reasons[static_cast<int>(fault)]);
+            is_own ? "the call is done, but for its point"
+                   : "this call did nothing, because of an earlier call's point",
+            word >> 8, reasons[static_cast<int>(fault)]);
   }
 
  private:

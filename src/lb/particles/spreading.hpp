@@ -109,7 +109,11 @@ struct DragParticles {
         random_bits(seed, step | of_particles, particle.tag % (std::uint64_t{1} << site_bits),
                     static_cast<std::uint32_t>(particle.tag >> site_bits));
     const double width = Kokkos::sqrt(24 * particle.friction * kT) * 0x1p-32;
-    const auto centred = [&](int a) { return width * (bits[a] - (0x1p31 - 0.5)); };
+    const auto centred = [&](int a) {
+      const int component = particles.component[a];
+      const std::uint32_t word = component == 0 ? bits[0] : component == 1 ? bits[1] : bits[2];
+      return width * (word - (0x1p31 - 0.5));
+    };
     return {centred(0), centred(1), centred(2)};
   }
 

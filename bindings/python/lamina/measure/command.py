@@ -16,7 +16,7 @@ from lamina import gauge
 from lamina._options import positive_number
 from lamina._outputs import check_outputs, replacing
 from lamina.measure import report
-from lamina.measure.ensemble import Ensemble
+from lamina.measure.ensemble import Duplicate, Ensemble
 
 
 def parser() -> argparse.ArgumentParser:
@@ -66,28 +66,24 @@ def _scales(ensemble: Ensemble) -> gauge.FlowScales | None:
     return scales
 
 
-def run(options: argparse.Namespace) -> None:
-    name = options.output.removesuffix(".csv")
-    table, curve_table, plot = (Path(name + end) for end in (".csv", "-flow.csv", ".png"))
-    check_outputs([table, curve_table, plot], overwrite=options.overwrite)
-    dtype = "float64" if options.precision == "double" else "float32"
-    ensemble = Ensemble(options.flow_time, options.tolerance, dtype)
-    paths = _in_chain_order(options.files)
-    for path in tqdm(paths, unit="file", disable=options.quiet):
+def _measure(ensemble: Ensemble, paths: list[Path], quiet: bool) -> int:
+    """Return the number of bad files."""
+    bad_files = 0
+    for path in tqdm(paths, unit="file", disable=quiet):
         try:
-            links = ensemble.read(path)
-        except (OSError, ValueError) as error:
+            ensemble.add(path)
+        except (Duplicate, OSError, ValueError, FloatingPointError, MemoryError) as error:
             _say(f"leaving out {path}: {error}")
-        else:
-            ensemble.add(path, links)
-    members = ensemble.members
-    if not members:
-        raise OSError("no file could be measured")
+            bad_files += not isinstance(error, Duplicate)
+    return bad_files
 
-    scales = _scales(ensemble)
-    print(f"{len(members)} of {len(paths)} files, flowed to t = {ensemble.flow_time:g}")
+
+def _report(ensemble: Ensemble, files: int, outputs: list[Path]) -> None:
+    members, scales = ensemble.members, _scales(ensemble)
+    print(f"{len(members)} of {files} files, flowed to t = {ensemble.flow_time:g}")
     for observable, result in report.summary(members, scales).items():
         print(report.line_of(observable, result))
+    table, curve_table, plot = outputs
     curve = report.flow_curve(members)
     with replacing(table) as draft:
         report.write_members(draft, members)
@@ -96,5 +92,23 @@ def run(options: argparse.Namespace) -> None:
     with replacing(plot) as draft:
         report.write_plot(draft, curve, scales.t0 if scales else None, len(members))
     print(f"wrote {table}, {curve_table} and {plot}")
-    if len(members) < len(paths):
-        raise OSError(f"{len(paths) - len(members)} of the files were left out")
+
+
+def run(options: argparse.Namespace) -> None:
+    name = options.output.removesuffix(".csv")
+    outputs = [Path(name + end) for end in (".csv", "-flow.csv", ".png")]
+    check_outputs(outputs, overwrite=options.overwrite)
+    dtype = "float64" if options.precision == "double" else "float32"
+    ensemble = Ensemble(options.flow_time, options.tolerance, dtype)
+    paths = _in_chain_order(options.files)
+    try:
+        bad_files = _measure(ensemble, paths, options.quiet)
+    except KeyboardInterrupt:
+        if ensemble.members:
+            _report(ensemble, len(paths), outputs)
+        raise
+    if not ensemble.members:
+        raise OSError("no file could be measured")
+    _report(ensemble, len(paths), outputs)
+    if bad_files:
+        raise OSError(f"{bad_files} of the files could not be measured")

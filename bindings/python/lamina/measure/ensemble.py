@@ -8,6 +8,11 @@ from lamina import gauge
 
 #: The flow time between two records.
 INTERVAL = 0.1
+_COUPLINGS = ("HMC_ACTION", "HMC_BETA", "HMC_U0")
+
+
+class Duplicate(Exception):
+    """A configuration that is in the ensemble already."""
 
 
 class Measured(NamedTuple):
@@ -30,27 +35,34 @@ class Ensemble:
         self.anisotropy = 1.0
         self._tolerance = tolerance
         self._dtype = dtype
-        self._plan: tuple[gauge.Lattice, gauge.Flow] | None = None
+        self._seen: dict[tuple[float, complex], Path] = {}
+        self._stated: dict[str, str] = {}
+        self._flow: gauge.Flow | None = None
 
-    def read(self, path: Path) -> gauge.Links:
+    def add(self, path: Path) -> None:
+        """Measure a file, unless it has been measured under another name."""
         links = gauge.read(path, dtype=self._dtype)
+        self._require_member(links, gauge.inspect(path).metadata)
+        plaquette, polyakov_loop = gauge.plaquette(links), gauge.polyakov_loop(links)
+        if (plaquette, polyakov_loop) in self._seen:
+            raise Duplicate(f"it repeats {self._seen[plaquette, polyakov_loop]}")
+        if self._flow is None:
+            self._flow = gauge.Flow(links.lattice, dtype=self._dtype)
+            self.anisotropy = links.anisotropy
+        self.flow_time = self.flow_time or self._time_for_scales(self._flow, links)
+        records = self._advance(self._flow, links, self.flow_time)
+        self.members.append(Measured(path, plaquette, polyakov_loop, records))
+        self._seen[plaquette, polyakov_loop] = path
+
+    def _require_member(self, links: gauge.Links, metadata: dict[str, str]) -> None:
         if links.distance_from_su3() > 1e-4:
             raise OSError("its links are not SU(3) matrices")
-        if self._plan and links.lattice.extents != self._plan[0].extents:
-            raise OSError(f"its lattice is {links.lattice.extents}, not {self._plan[0].extents}")
-        if self._plan and links.anisotropy != self.anisotropy:
-            raise OSError(f"its anisotropy is {links.anisotropy}, not {self.anisotropy}")
-        return links
-
-    def add(self, path: Path, links: gauge.Links) -> None:
-        if self._plan is None:
-            self._plan = links.lattice, gauge.Flow(links.lattice, dtype=self._dtype)
-            self.anisotropy = links.anisotropy
-        flow = self._plan[1]
-        self.flow_time = self.flow_time or self._time_for_scales(flow, links)
-        plaquette, polyakov_loop = gauge.plaquette(links), gauge.polyakov_loop(links)
-        records = self._advance(flow, links, self.flow_time)
-        self.members.append(Measured(path, plaquette, polyakov_loop, records))
+        stated = {"lattice": str(links.lattice.extents), "anisotropy": str(links.anisotropy)}
+        stated |= {key: metadata[key] for key in _COUPLINGS if key in metadata}
+        for name, value in stated.items():
+            if self._stated.get(name, value) != value:
+                raise OSError(f"its {name} is {value}, not {self._stated[name]}")
+        self._stated |= stated
 
     def _advance(self, flow: gauge.Flow, links: gauge.Links, time: float) -> list[gauge.FlowRecord]:
         interval = min(INTERVAL, time / 10)
