@@ -13,6 +13,8 @@ set_target_properties(Kokkos::kokkos PROPERTIES
 set(CMAKE_BUILD_TYPE Release)
 set(CMAKE_CUDA_ARCHITECTURES ${capability}-real)
 enable_language(CUDA)
+# Nothing is run, and optimising would take most of the time.
+set(CMAKE_CUDA_FLAGS_RELEASE "-O0 -DNDEBUG --Ofast-compile=max")
 set(CMAKE_CUDA_STANDARD 20)
 add_compile_options(--extended-lambda -Werror=all-warnings -Xcompiler=-fopenmp,-Wall,-Wextra,-Werror)
 
@@ -21,3 +23,6 @@ set(Kokkos_ENABLE_CUDA ON)
 add_subdirectory(../.. lamina)
 get_target_property(sources lamina SOURCES)
 set_source_files_properties(${sources} TARGET_DIRECTORY lamina PROPERTIES LANGUAGE CUDA)
+if(JOINS_SOURCES)
+  set_target_properties(lamina PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+endif()

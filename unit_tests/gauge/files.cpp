@@ -276,7 +276,7 @@ TEST_F(GaugeFiles, WrongHeadersAreRefusedWithTheCause) {
       0);
   EXPECT_TRUE(is_refused("", "empty"));
   EXPECT_TRUE(is_refused("\x1f\x8b\x08", "gzip"));
-  EXPECT_TRUE(is_refused("plaquette 0.6", "not in NERSC, ILDG or MILC"));
+  EXPECT_TRUE(is_refused("plaquette 0.6", "not in NERSC, ILDG, MILC"));
   EXPECT_TRUE(
       refuses([&] { gauge::read<float>(exec, folder.path("absent")); }, {"absent", "No such"}));
 }

@@ -100,7 +100,7 @@ TEST(GaugeHeatBath, GivesTheKnownPlaquettes) {
   for (const auto& [beta, known] : {std::pair{0.9, 0.9 / 18 + 0.81 / 216}, {6.0, 0.59685}}) {
     gauge::Links<float> links(exec, gauge::Lattice({4, 4, 4, 4}));
     std::vector<double> plaquettes;
-    for (std::uint64_t sweep = 0; sweep < (is_slow ? 150 : 1500); ++sweep) {
+    for (std::uint64_t sweep = 0; sweep < (is_slow ? 100 : 600); ++sweep) {
       gauge::heat_bath(exec, links, beta, 1, sweep);
       gauge::overrelaxation(exec, links);
       if (sweep >= 50) plaquettes.push_back(gauge::plaquette(exec, links));

@@ -42,6 +42,7 @@ struct RightmostPoint {
                                              const T& cofactor_norm)
       : u(square_root(3 + 2 * square_root(3 * cofactor_norm))) {
     constexpr auto converged = Lane<T>(sizeof(Lane<T>) == 4 ? 1e-8 : 1e-17);
+    const T bound = det_im < 0 ? T{} - 1 : T{} + 1;
     auto is_pending = u > 0;
     auto has_settled = u < 0;
     for (int iteration = 0; iteration < 60 && any_lane(is_pending); ++iteration) {
@@ -49,12 +50,13 @@ struct RightmostPoint {
       const T u_step = is_pending && has_settled ? excess / (2 * (p() * u - det_re)) : T{};
       u -= u_step;
       // λ p = Im d may have three roots. The outermost is wanted, and lies within ±1.
-      lambda =
-          is_pending && 2 * p() + lambda * lambda <= 0 ? (det_im < 0 ? T{} - 1 : T{} + 1) : lambda;
-      const T lambda_step = is_pending ? (lambda * p() - det_im) / (p() + lambda * lambda) : T{};
-      lambda -= lambda_step;
+      lambda = is_pending && 2 * p() + lambda * lambda <= 0 ? bound : lambda;
+      T next = is_pending ? lambda - (lambda * p() - det_im) / (p() + lambda * lambda) : lambda;
+      next = next * next > 1 ? bound : next;
+      const T lambda_step = next - lambda;
+      lambda = next;
       const T moved = u_step * u_step + lambda_step * lambda_step;
-      is_pending = is_pending && (!has_settled || moved > converged) && moved < 100;
+      is_pending = is_pending && (!has_settled || moved > converged);
       has_settled = lambda_step * lambda_step < Lane<T>(1e-3);
     }
   }

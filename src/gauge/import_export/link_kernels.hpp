@@ -45,11 +45,11 @@ struct CallerLinks {
   }
 
   /// Of an array that covers the block.
-  KOKKOS_FORCEINLINE_FUNCTION Matrix<Real, 2> load_two_rows(const Site& site, int mu) const {
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<Real> load(const Site& site, int mu) const {
     const Site& extent = from.block.extent;
     const Index number =
         offset(site[0], site[1], site[2], site[3], extent[0], extent[1], extent[2]);
-    return top_rows<2>(read(from.link(4 * number + mu)));
+    return read(from.link(4 * number + mu));
   }
 };
 

@@ -14,7 +14,7 @@ namespace lamina::gauge::detail {
 /// Σ Re Tr W / 3 as declared, the same with the signs changed, and the number of plaquettes.
 using SignEvidence = Kokkos::Array<double, 3>;
 
-/// `Links` has load_two_rows(site, mu). Plaquettes that leave the block are left out.
+/// `Links` has load(site, mu). Plaquettes that leave the block are left out.
 template <class Real, class Links>
 struct SampledPlaquettes {
   Block block;
@@ -51,8 +51,7 @@ struct SampledPlaquettes {
     for (int step = 0; step < 2; ++step) {
       const int axis = step == 0 ? first : second;
       const auto sign = static_cast<Real>(convention_divisor(signs, block, site, axis));
-      product = product *
-                complete(scaled(sign, links.template rows<Real>(links.padded.address(site), axis)));
+      product = product * complete(scaled(sign, top_rows<2>(links.load(site, axis))));
       site[axis] = (site[axis] + 1) % block.extent[axis];
     }
     return product;
