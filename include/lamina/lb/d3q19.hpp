@@ -19,11 +19,13 @@ using Tensor = Kokkos::Array<Vector<Value>, 3>;
 
 /// Component `axis` (0, 1 or 2) of lattice velocity `i`.
 KOKKOS_FORCEINLINE_FUNCTION constexpr int lattice_velocity(int i, int axis) {
-  constexpr int velocities[directions][3] = {
-      {0, 0, 0},  {0, 1, 0},  {0, -1, 0},  {-1, 0, 0},  {1, 0, 0}, {0, 0, 1},  {0, 0, -1},
-      {-1, 1, 0}, {1, 1, 0},  {-1, -1, 0}, {1, -1, 0},  {0, 1, 1}, {0, -1, 1}, {-1, 0, 1},
-      {1, 0, 1},  {0, 1, -1}, {0, -1, -1}, {-1, 0, -1}, {1, 0, -1}};
-  return velocities[i][axis];
+  // A table in an array would be copied wherever this is inlined, and slow compilers down manyfold.
+  // clang-format off
+  const char sign = axis == 0 ? "000-+00-+-+00-+00-+"[i]
+                  : axis == 1 ? "0+-0000++--+-00+-00"[i]
+                              : "00000+-0000++++----"[i];
+  // clang-format on
+  return (sign == '+' ? 1 : 0) - (sign == '-' ? 1 : 0);
 }
 
 KOKKOS_FORCEINLINE_FUNCTION constexpr int opposite(int i) {

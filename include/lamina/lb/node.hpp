@@ -139,11 +139,17 @@ KOKKOS_FORCEINLINE_FUNCTION void relax(Populations<Value>& f, const Moments<Valu
         source = multiply_add(factor, multiply_add(u[a], drive[b], u[b] * push[a]), source);
       }
     }
-    const Value even = multiply_add(weight<Real>(i), source, (-rate.even / 2) * (f[i] + f[j]));
+    // The pair's sum and difference, which the moments have too, replace it: that frees 18
+    // registers.
+    const Value sum = f[i] + f[j];
+    const Value difference = f[i] - f[j];
+    const Value even = multiply_add(weight<Real>(i), source, (-rate.even / 2) * sum);
     const Value odd = multiply_add(3 * weight<Real>(i), detail::project<Real>(i, current),
-                                   (-rate.odd / 2) * (f[i] - f[j]));
-    f[i] += even + odd;
-    f[j] += even - odd;
+                                   (-rate.odd / 2) * difference);
+    const Value mean = multiply_add(Real(0.5), sum, even);
+    const Value lead = multiply_add(Real(0.5), difference, odd);
+    f[i] = mean + lead;
+    f[j] = mean - lead;
     gained += even;
   }
   // The rest population pays for the others, so rounded weights cannot make the mass drift.

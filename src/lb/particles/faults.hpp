@@ -36,7 +36,7 @@ class Faults {
  public:
   Faults() : word_(allocate_pinned<std::uint64_t, Space>("lamina::lb::faults", 1)) { word_(0) = 0; }
 
-  FaultNote note() const { return {word_.data()}; }
+  FaultNote note() const { return FaultNote{word_.data()}; }
 
   /// Throws, once, if a kernel that has run by now met a fault. It waits only then.
   void report(std::string_view function, const Space& exec, bool is_own = false) const {

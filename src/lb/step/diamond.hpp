@@ -41,22 +41,23 @@ struct Delay {
   Populations<Real> old{};
   Populations<Real> older{};
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(Populations<Real>& f) {
-    LAMINA_UNROLL
-    for (int i = 0; i < directions; ++i) {
-      if (lattice_velocity(i, 1) < 0) continue;
-      const Real latest = f[i];
-      f[i] = lattice_velocity(i, 1) == 0 ? old[i] : older[i];
-      older[i] = old[i];
-      old[i] = latest;
-    }
+  KOKKOS_FORCEINLINE_FUNCTION Real operator()(int i, Real latest) {
+    if (lattice_velocity(i, 1) < 0) return latest;
+    const Real arriving = lattice_velocity(i, 1) == 0 ? old[i] : older[i];
+    older[i] = old[i];
+    old[i] = latest;
+    return arriving;
   }
 };
 
-template <class Real, class Space, bool HasWalls>
+template <class Real, class Space, bool HasWalls, bool Early>
 struct Diamonds {
   using Access = FluidAccess<Real, Real, Space>;
   using Node = typename Access::template Nodes<Real>;
+
+  /// A multiprocessor has few threads to hide a load behind, but in double there are no registers
+  /// to hold it for long.
+  static constexpr bool loads_early = Early;
 
   /// For levels 1 and 3, and for level 2.
   Access odd_levels, middle_level;
@@ -79,14 +80,13 @@ struct Diamonds {
           inner_z_(wrap(march.first_z + 1 + side_, size()[2])),
           outer_z_(wrap(march.first_z + 3 * side_, size()[2])) {}
 
-    /// Loads are issued long before their use, since a multiprocessor has few other threads to run.
     KOKKOS_FORCEINLINE_FUNCTION void load_for_level_1(int y) {
       for_level_1_ = {};
       inner_words_ = {};
       if (!is_active(1, y)) return;
       if constexpr (HasWalls) inner_words_ = words_around(y, inner_z_);
       const auto& streaming = pass_.odd_levels.streaming;
-      for_level_1_ = streaming.load(lane(), streaming.slots(lane(), y, inner_z_));
+      for_level_1_ = streaming.load(lane(), slots_at(streaming, y, inner_z_));
     }
 
     /// What arrives at the outer node; but what comes from the inner row is not in memory, and its
@@ -97,8 +97,8 @@ struct Diamonds {
       if (!is_active(2, y)) return;
       if constexpr (HasWalls) outer_words_ = words_around(y, outer_z_);
       const auto& streaming = pass_.middle_level.streaming;
-      const auto inner = streaming.slots(lane(), y, inner_z_);
-      const auto outer = streaming.slots(lane(), y, outer_z_);
+      const auto inner = slots_at(streaming, y, inner_z_);
+      const auto outer = slots_at(streaming, y, outer_z_);
       LAMINA_UNROLL
       for (int i = 0; i < directions; ++i) {
         const bool is_outward = lattice_velocity(i, 2) == 2 * side_ - 1;
@@ -112,7 +112,7 @@ struct Diamonds {
       kept_ = {};
       if (!is_active(1, y)) return;
       const Node node = update(pass_.odd_levels, for_level_1_, y, inner_z_, inner_links_[0]);
-      store_wall_links(pass_.odd_levels, node, inner_links_[0]);
+      if constexpr (HasWalls) store_wall_links(pass_.odd_levels, node, inner_links_[0]);
       LAMINA_UNROLL
       for (int i = 0; i < directions; ++i) word(i, side_, x_) = node.f[i];
     }
@@ -126,8 +126,7 @@ struct Diamonds {
       if (x_ >= size()[0]) return;
       Populations<Real> f;
       LAMINA_UNROLL
-      for (int i = 0; i < directions; ++i) f[opposite(i)] = word(i, side_, x_);
-      to_level_3_(f);
+      for (int i = 0; i < directions; ++i) f[i] = to_level_3_(i, word(opposite(i), side_, x_));
       if (y < march_.begin || inner_links_[2] == is_solid_node) return;
       const auto& streaming = pass_.odd_levels.streaming;
       if (pass_.makes_level_3 && march_.reaches(3, y)) {
@@ -138,7 +137,7 @@ struct Diamonds {
         return;
       }
       // A single step will finish this node, from its slots.
-      const auto slots = streaming.slots(lane(), y, inner_z_);
+      const auto slots = slots_at(streaming, y, inner_z_);
       LAMINA_UNROLL
       for (int i = 0; i < directions; ++i) {
         if (i == 0 || (inner_links_[2] & link_of(i)) == 0) streaming.arrival(slots, i, x_) = f[i];
@@ -149,61 +148,62 @@ struct Diamonds {
     /// `Outward` is the c_z that leads from the inner row to the outer.
     template <int Outward>
     KOKKOS_FORCEINLINE_FUNCTION void level_2(int y) {
-      // As with for_level_2_: what arrives at the inner node, or the mirror image for the outer.
-      const auto source = [&](int i) -> Real& {
-        constexpr int own_side = Outward > 0 ? 1 : 0;
-        const int c_z = lattice_velocity(i, 2);
-        return word(c_z == -Outward ? mirrored(i) : i, c_z == Outward ? 1 - own_side : own_side,
-                    wrap(x_ - lattice_velocity(i, 0), size()[0]));
-      };
-      Populations<Real> near;
-      LAMINA_UNROLL
-      for (int i = 0; i < directions; ++i) near[i] = source(i);
-      to_level_2_(near);
-      if (march_.reaches(2, y)) {
-        exchange<Outward, true>(near, y, outer_z_, outer_words_.links());
-        exchange<Outward, false>(near, y, inner_z_, inner_links_[1]);
-      }
-      LAMINA_UNROLL
-      for (int i = 0; i < directions; ++i) source(i) = near[i];
+      exchange<Outward, true>(y, outer_z_, outer_words_.links());
+      exchange<Outward, false>(y, inner_z_, inner_links_[1]);
     }
 
     /// Level 2 of one node, which sends each population back the way that its opposite came.
     template <int Outward, bool IsOuter>
-    KOKKOS_FORCEINLINE_FUNCTION void exchange(Populations<Real>& near, int y, int z, Links links) {
-      if (links == is_solid_node) return;
-      const auto is_near = [](int i) {
+    KOKKOS_FORCEINLINE_FUNCTION void exchange(int y, int z, Links links) {
+      const auto is_from_scratch = [](int i) {
         return IsOuter ? lattice_velocity(i, 2) == Outward : lattice_velocity(i, 2) != -Outward;
       };
+      int x = opaque(x_);
+      const auto source = [&](int i) -> Real& {
+        const bool is_from_other_side = !IsOuter && lattice_velocity(i, 2) == Outward;
+        return word(i, (Outward > 0) == is_from_other_side ? 0 : 1,
+                    wrap(x - lattice_velocity(i, 0), size()[0]));
+      };
+      // As in for_level_2_, the two nodes share one array, by mirror images.
       Populations<Real> f;
       LAMINA_UNROLL
       for (int i = 0; i < directions; ++i)
-        f[i] =
-            is_near(i) ? near[IsOuter ? mirrored(i) : i] : for_level_2_[IsOuter ? i : mirrored(i)];
+        f[i] = is_from_scratch(i) ? to_level_2_(IsOuter ? mirrored(i) : i, source(i))
+                                  : for_level_2_[IsOuter ? i : mirrored(i)];
+      if (!march_.reaches(2, y) || links == is_solid_node) {
+        // What level 1 has sent goes on unchanged, to the slots.
+        LAMINA_UNROLL
+        for (int i = 0; i < directions; ++i) {
+          if (is_from_scratch(i)) source(i) = f[i];
+        }
+        return;
+      }
       const Node node = update(pass_.middle_level, f, y, z, links);
-      store_wall_links(pass_.middle_level, node, links);
+      x = opaque(x);
+      if constexpr (HasWalls) store_wall_links(pass_.middle_level, node, links);
       LAMINA_UNROLL
       for (int i = 0; i < directions; ++i) {
-        (is_near(i) ? near[IsOuter ? mirrored(i) : i]
-                    : pass_.middle_level.streaming.arrival(node.slots, i, lane().x)) =
+        (is_from_scratch(i) ? source(i)
+                            : pass_.middle_level.streaming.arrival(node.slots, i, lane().x)) =
             node.f[opposite(i)];
       }
     }
 
     KOKKOS_FORCEINLINE_FUNCTION Node update(const Access& access, const Populations<Real>& f, int y,
                                             int z, Links links) const {
-      Node node{access.streaming.slots(lane(), y, z), f, access.forcing.uniform, {}};
+      Node node{slots_at(access.streaming, y, z), f, access.forcing.uniform, {}};
       if (HasWalls && links != 0) {
         BounceBack<Real>::take_back(access, lane(), node, {links});
         BounceBack<Real>::add_wall_motion(access, lane(), node, {links});
       }
       access.collide(lane(), node, Parts<>());
+      node.slots = slots_at(access.streaming, y, z);
       return node;
     }
 
     KOKKOS_FORCEINLINE_FUNCTION void store_wall_links(const Access& access, const Node& node,
                                                       Links links) const {
-      if (!HasWalls || links == 0) return;
+      if (links == 0) return;
       LAMINA_UNROLL
       for (int i = 1; i < directions; ++i) {
         if ((links & link_of(i)) != 0)
@@ -217,13 +217,20 @@ struct Diamonds {
       const unsigned first = (x / warp * 2 + side) * (scratch_populations * warp) + x % warp;
       return leaves_thread(i) ? scratch_[first + (i - 3) * warp] : kept_[i];
     }
+    /// Worked out at each use, so that they take no registers in between.
+    template <class Streaming>
+    KOKKOS_FORCEINLINE_FUNCTION auto slots_at(const Streaming& streaming, int y, int z) const {
+      return streaming.slots(lane(), opaque(y), opaque(z));
+    }
     KOKKOS_FORCEINLINE_FUNCTION WordsAround words_around(int y, int z) const {
       return pass_.odd_levels.walls.words_around(pass_.odd_levels.walls.index(x_, y, z));
     }
     KOKKOS_FORCEINLINE_FUNCTION bool is_active(int level, int y) const {
       return x_ < size()[0] && march_.reaches(level, y);
     }
-    KOKKOS_FORCEINLINE_FUNCTION ScalarLanes<Real, 1> lane() const { return one_node<Real>(x_); }
+    KOKKOS_FORCEINLINE_FUNCTION ScalarLanes<Real, 1> lane() const {
+      return one_node<Real>(opaque(x_));
+    }
     KOKKOS_FORCEINLINE_FUNCTION const Point& size() const {
       return pass_.odd_levels.streaming.size;
     }
@@ -247,13 +254,14 @@ struct Diamonds {
       const March march = tiles.march(start, stop);
       start += march.end - march.begin;
       Column column(*this, march, scratch, team.team_rank());
-      column.load_for_level_1(march.begin);
+      if (loads_early) column.load_for_level_1(march.begin);
       for (int k = march.begin; k < march.end + 2; ++k) {
-        column.load_for_level_2(k - 1);
+        loads_early ? column.load_for_level_2(k - 1) : column.load_for_level_1(k);
         column.level_1(k);
+        if (!loads_early) column.load_for_level_2(k - 1);
         team.team_barrier();
         column.level_2(k - 1);
-        column.load_for_level_1(k + 1);
+        if (loads_early) column.load_for_level_1(k + 1);
         team.team_barrier();
         column.level_3(k - 2);
       }

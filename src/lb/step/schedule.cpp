@@ -48,11 +48,15 @@ void launch_diamonds(const Space& exec, const FluidStorage<Real, Space>& storage
   if constexpr (Backend<Space>::is_device) {
     using Pass = typename FluidStorage<Real, Space>::Pass;
     const TeamShape shape = diamond_shape<Real, Space>(storage.geometry, tiles.teams);
-    for_each_team<Tuning<Space>::template tile_threads<Real>, 1>(
-        "lamina::lb::two_steps", exec, shape,
-        Diamonds<Real, Space, HasWalls>{storage.template access<Real>(Pass::last),
-                                        storage.template access<Real>(Pass::next), tiles,
-                                        shape.threads / 2, makes_level_3});
+    const auto go = [&]<bool Early>() {
+      for_each_team<Tuning<Space>::template tile_threads<Real>, 1>(
+          "lamina::lb::two_steps", exec, shape,
+          Diamonds<Real, Space, HasWalls, Early>{storage.template access<Real>(Pass::last),
+                                                 storage.template access<Real>(Pass::next), tiles,
+                                                 shape.threads / 2, makes_level_3});
+    };
+    knob("EARLY", 1) ? go.template operator()<sizeof(Real) == 4>()
+                     : go.template operator()<false>();
   }
 }
 
