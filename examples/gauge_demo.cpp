@@ -6,7 +6,6 @@
 
 #include <lamina/gauge.hpp>
 
-#include "hmc/statistics.hpp"
 #include "support.hpp"
 
 namespace gauge = lamina::gauge;
@@ -29,10 +28,10 @@ int main(int argc, char** argv) {
       plaquettes.push_back(gauge::plaquette(exec, links));
       weights.push_back(std::exp(-result.delta_h));
     }
-    const auto mean = example::estimate(plaquettes);
-    const auto weight = example::estimate(weights);
-    report.compare("plaquette, 400 trajectories", mean.mean, 0.59685, 4 * mean.error);
-    report.compare("mean of exp(-dH)", weight.mean, 1, 4 * weight.error);
+    const auto mean = gauge::estimate(plaquettes);
+    const auto weight = gauge::estimate(weights);
+    report.compare("plaquette, 400 trajectories", mean.value, 0.59685, 4 * mean.error);
+    report.compare("mean of exp(-dH)", weight.value, 1, 4 * weight.error);
 
     const std::string path = "demo-" + std::to_string(world.gather(std::random_device()())[0]);
     gauge::write(exec, path, links, {.format = gauge::Format::ildg}, {{"ENSEMBLE_LABEL", "demo"}});

@@ -38,8 +38,11 @@ TEST(GaugeProjection, FindsTheHighestMaximumOfAnyMatrix) {
     for (std::size_t i = 0; i < 3; ++i) k[4 * i] = {h[i], lambda};
     const formula::Matrix m = formula::product(formula::product(formula::random_su3(engine), k),
                                                formula::random_su3(engine));
-    ASSERT_NEAR(overlap_of(library_nearest<double>(m), m), h[0] + h[1] + h[2], 1e-6) << trial;
-    ASSERT_NEAR(overlap_of(library_nearest<float>(m), m), h[0] + h[1] + h[2], 1e-3) << trial;
+    // Where the maximum is all but flat, any point of that ridge will do.
+    const double tolerance = h[1] + h[2] < 1e-3 ? 2 * (h[1] + h[2]) : 1e-12;
+    ASSERT_NEAR(overlap_of(library_nearest<double>(m), m), h[0] + h[1] + h[2], tolerance) << trial;
+    ASSERT_NEAR(overlap_of(library_nearest<float>(m), m), h[0] + h[1] + h[2], tolerance + 2e-6)
+        << trial;
   }
 }
 

@@ -66,16 +66,19 @@ struct RightmostPoint {
   }
 };
 
-}  // namespace detail
-
-/// If the maximum is not unique, or nearly so, it returns one that it reaches from `start`.
 template <class T>
-KOKKOS_FORCEINLINE_FUNCTION Matrix<T> nearest_su3(const Matrix<T>& matrix,
-                                                  const Matrix<T, 2>& start) {
-  using Scalar = detail::Lane<T>;
+struct ClosedForm {
+  Matrix<T, 2> rows;
+  /// 8 for a unitary M, and 0 where the maximum is not unique. Rounding errors grow as its inverse
+  /// square.
+  T sharpness;
+};
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION ClosedForm<T> closed_form(const Matrix<T>& matrix) {
   const Matrix<T> m =
-      scaled(detail::square_root(3 / (real_overlap(matrix, matrix) + Scalar(1e-30))), matrix);
-  const Matrix<T> c = detail::conjugate_cofactors(m);
+      scaled(square_root(3 / (real_overlap(matrix, matrix) + Lane<T>(1e-30))), matrix);
+  const Matrix<T> c = conjugate_cofactors(m);
   T det_re{};
   T det_im{};
   LAMINA_UNROLL
@@ -83,7 +86,7 @@ KOKKOS_FORCEINLINE_FUNCTION Matrix<T> nearest_su3(const Matrix<T>& matrix,
     det_re += m.re(0, k) * c.re(0, k) + m.im(0, k) * c.im(0, k);
     det_im += m.im(0, k) * c.re(0, k) - m.re(0, k) * c.im(0, k);
   }
-  const detail::RightmostPoint<T> z(det_re, det_im, real_overlap(c, c));
+  const RightmostPoint<T> z(det_re, det_im, real_overlap(c, c));
 
   const Matrix<T, 2> cube = top_rows<2>(m) * adjoint(m) * m;
   Matrix<T, 2> w;
@@ -94,20 +97,49 @@ KOKKOS_FORCEINLINE_FUNCTION Matrix<T> nearest_su3(const Matrix<T>& matrix,
     w.reals[i + 1] = (z.p() + 3) * m.reals[i + 1] - cube.reals[i + 1] + z.u * c.reals[i + 1] +
                      z.lambda * c.reals[i];
   }
-  // It is 8 for a unitary M, and 0 where the maximum is not unique.
   const T sharpness = z.p() * z.u - det_re;
-  w = polished(scaled(1 / sharpness, w));
+  return {polished(scaled(1 / sharpness, w)), sharpness};
+}
 
-  const auto is_flat = !(sharpness > Scalar(sizeof(Scalar) == 4 ? 0.1 : 1e-3));
-  if (detail::any_lane(is_flat)) {
-    Matrix<T> climber = complete(start);
-    for (int sweep = 0; sweep < 100; ++sweep)
-      climber = hit_subgroups(climber, m, [](const Quaternion<T>& pull, int /*subgroup*/) {
-        return direction_of(pull);
-      });
-    w = detail::select(is_flat, top_rows<2>(climber), w);
+/// For the rare maximum that is too flat for the closed form in the caller's precision.
+[[gnu::noinline]] inline KOKKOS_FUNCTION Matrix<double, 2> flat_maximum(Matrix<double> m,
+                                                                        Matrix<double, 2> start) {
+  const ClosedForm<double> found = closed_form(m);
+  if (found.sharpness > 1e-3) return found.rows;
+  Matrix<double> climber = reunitarized(complete(start));
+  for (int sweep = 0; sweep < 100; ++sweep)
+    climber = hit_subgroups(climber, m, [](const Quaternion<double>& pull, int /*subgroup*/) {
+      return direction_of(pull);
+    });
+  return top_rows<2>(climber);
+}
+
+template <class T, int Rows>
+KOKKOS_FORCEINLINE_FUNCTION Matrix<double, Rows> lane_in_double(const Matrix<T, Rows>& m,
+                                                                int lane) {
+  Matrix<double, Rows> result;
+  LAMINA_UNROLL
+  for (int i = 0; i < result.size; ++i) result.reals[i] = get_lane(m.reals[i], lane);
+  return result;
+}
+
+}  // namespace detail
+
+/// If the maximum is not unique, or nearly so, it returns one that it reaches from `start`.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Matrix<T> nearest_su3(const Matrix<T>& m, const Matrix<T, 2>& start) {
+  using Scalar = detail::Lane<T>;
+  detail::ClosedForm<T> found = detail::closed_form(m);
+  const auto is_flat = !(found.sharpness > Scalar(sizeof(Scalar) == 4 ? 0.5 : 1e-3));
+  for (int lane = 0; detail::any_lane(is_flat) && lane < detail::width_v<T>; ++lane) {
+    if (!detail::get_lane(is_flat, lane)) continue;
+    const auto rows =
+        detail::flat_maximum(detail::lane_in_double(m, lane), detail::lane_in_double(start, lane));
+    LAMINA_UNROLL
+    for (int i = 0; i < rows.size; ++i)
+      detail::set_lane(found.rows.reals[i], lane, static_cast<Scalar>(rows.reals[i]));
   }
-  return complete(w);
+  return complete(found.rows);
 }
 
 }  // namespace lamina::gauge

@@ -120,6 +120,9 @@ KOKKOS_FORCEINLINE_FUNCTION void relax(Populations<Value>& f, const Moments<Valu
     isotropic = multiply_add(Real(-3), work, isotropic);
   }
 
+  // A GPU's compiler must not know this factor, or it would keep the 18 sums and differences of
+  // `moments` in registers, where it is cheaper to work them out again.
+  const Real one = sizeof(Value) > 8 ? 1 : Kokkos::copysign(Real(1), rate.even + 1);
   auto gained = detail::empty_sum<Value>();
   LAMINA_UNROLL
   for (int i = 1; i < directions; ++i) {
@@ -139,17 +142,12 @@ KOKKOS_FORCEINLINE_FUNCTION void relax(Populations<Value>& f, const Moments<Valu
         source = multiply_add(factor, multiply_add(u[a], drive[b], u[b] * push[a]), source);
       }
     }
-    // The pair's sum and difference, which the moments have too, replace it: that frees 18
-    // registers.
-    const Value sum = f[i] + f[j];
-    const Value difference = f[i] - f[j];
-    const Value even = multiply_add(weight<Real>(i), source, (-rate.even / 2) * sum);
+    const Value even =
+        multiply_add(weight<Real>(i), source, (-rate.even / 2) * multiply_add(one, f[j], f[i]));
     const Value odd = multiply_add(3 * weight<Real>(i), detail::project<Real>(i, current),
-                                   (-rate.odd / 2) * difference);
-    const Value mean = multiply_add(Real(0.5), sum, even);
-    const Value lead = multiply_add(Real(0.5), difference, odd);
-    f[i] = mean + lead;
-    f[j] = mean - lead;
+                                   (-rate.odd / 2) * multiply_add(-one, f[j], f[i]));
+    f[i] += even + odd;
+    f[j] += even - odd;
     gained += even;
   }
   // The rest population pays for the others, so rounded weights cannot make the mass drift.
