@@ -101,7 +101,7 @@ void add_measurements(const gauge::Extents& extents) {
     thermalise(f);
     const auto flow = std::make_shared<gauge::Flow<Real>>(f.exec, f.lattice);
     const auto copy = std::make_shared<gauge::Links<Real>>(f.exec, f.lattice);
-    const auto call = [&f, flow, copy] {
+    auto call = [&f, flow, copy] {
       copy->copy_from(f.exec, f.links);
       return flow->advance(f.exec, *copy, 1, {.interval = 0.1}).back().clover.energy_density();
     };

@@ -11,7 +11,7 @@ using Vectors = Kokkos::View<float* [3]>;
 
 /// Uniform in a box from the origin.
 Vectors random_vectors(Index count, double x, double y, double z, int seed) {
-  const Vectors vectors("vectors", count);
+  Vectors vectors("vectors", count);
   Kokkos::parallel_for(
       "fill", Kokkos::RangePolicy<Kokkos::IndexType<Index>>(0, count), KOKKOS_LAMBDA(Index i) {
         vectors(i, 0) = static_cast<float>(x * uniform(seed, 3 * i));
@@ -22,7 +22,7 @@ Vectors random_vectors(Index count, double x, double y, double z, int seed) {
 }
 
 Kokkos::View<Index*> numbered_tags(Index count) {
-  const Kokkos::View<Index*> tags("tags", count);
+  Kokkos::View<Index*> tags("tags", count);
   const Index first = world().rank() * count;
   Kokkos::parallel_for(
       "fill", Kokkos::RangePolicy<Kokkos::IndexType<Index>>(0, count),

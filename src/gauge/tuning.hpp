@@ -9,15 +9,6 @@
 
 namespace lamina::gauge::detail {
 
-inline int knob(const char* name, int usual) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::atoi(text) : usual;
-}
-inline Kokkos::Array<int, 3> knob_tile(const char* name, int usual) {
-  const int k = knob(name, usual);
-  return {k / 100, k / 10 % 10, k % 10};
-}
-
 template <class Space>
 struct Tuning {
   static constexpr bool is_device = Backend<Space>::is_device;
@@ -46,5 +37,15 @@ constexpr int pair_registers(Scheme scheme) {
 
 template <class Real>
 inline constexpr int plane_registers = sizeof(Real) == sizeof(float) ? 128 : 255;
+
+template <class Real>
+inline constexpr int star_registers = sizeof(Real) == sizeof(float) ? 80 : 168;
+
+template <class Real>
+inline constexpr int smearing_registers = sizeof(Real) == sizeof(float) ? 96 : 168;
+
+/// The teams of a sum over sites that share a multiprocessor.
+template <class Real>
+inline constexpr unsigned summing_teams = sizeof(Real) == sizeof(float) ? 2 : 1;
 
 }  // namespace lamina::gauge::detail

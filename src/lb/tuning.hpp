@@ -10,11 +10,6 @@ namespace lamina::lb::detail {
 /// How far ahead a CPU thread asks for memory.
 inline constexpr int prefetch_bytes = 256;
 
-inline Index knob(const char* name, Index usual) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::atol(text) : usual;
-}
-
 /// The longest rows for two steps a pass: a team has two threads for each node of a row, and each
 /// needs 128 registers in float and 168 in double. The same on every backend, as it guides the
 /// axes.

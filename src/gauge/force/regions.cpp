@@ -9,7 +9,7 @@ namespace {
 constexpr int shortest_part = 16;
 
 Region make_region(const Site& first, const Site& count, const Site& period) {
-  return {first, period, TileOrder(count, knob_tile("FTILE", 111))};
+  return {first, period, TileOrder(count)};
 }
 
 }  // namespace

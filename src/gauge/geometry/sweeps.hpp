@@ -56,11 +56,13 @@ void for_each_link(const std::string& label, const Space& exec, const Block& blo
 template <int Width, class Space, class Body>
 struct OnTiledLinks {
   static constexpr int group = Tuning<Space>::team_packs;
+  /// A team takes so many groups of packs, each in its four directions.
+  static constexpr int groups = 2;
 
   TileOrder order;
   int row_length;
   Divisor fields;
-  int groups;
+
   Body body;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Space>& team) const {
@@ -84,13 +86,13 @@ void for_each_link_by_tiles(const std::string& label, const Space& exec, const B
   constexpr int most_threads = Tuning<Space>::threads_with(Registers);
   Site count = block.extent;
   count[0] = 2 * ceil_div(count[0], 2 * width_v<V>);
-  const TileOrder order(count, knob_tile("STILE", 211));
-  const int groups = knob("SGROUPS", 2);
+  const TileOrder order(count, {2, 1, 1});
+
   for_each_team<most_threads, 1, Cache::large>(
       label, exec,
-      {Index{fields} * ceil_div(order.size(), groups * Sweep::group),
-       std::min({most_threads, knob("STHREADS", 1024), 4 * groups * Sweep::group})},
-      Sweep{order, block.extent[0], Divisor(fields), groups, body});
+      {Index{fields} * ceil_div(order.size(), Sweep::groups * Sweep::group),
+       std::min(most_threads, 4 * Sweep::groups * Sweep::group)},
+      Sweep{order, block.extent[0], Divisor(fields), body});
 }
 
 }  // namespace lamina::gauge::detail

@@ -21,7 +21,7 @@ class TileOrder {
       digits_[axis] = Divisor(std::min(tile[axis - 1], count[axis]));
       tiles[axis] = ceil_div(count[axis], digits_[axis].value());
     }
-    const int slabs = std::max(ceil_div(count[2], std::max(knob("SLAB", slab_depth), tile[1])), 1);
+    const int slabs = std::max(ceil_div(count[2], std::max(slab_depth, tile[1])), 1);
     tiles[2] = ceil_div(tiles[2], slabs);
     size_ = count[0] * slabs;
     for (int axis = 1; axis < 4; ++axis) {

@@ -104,7 +104,7 @@ void sweep_stars(const std::string& label, const Space& exec, LinkField<Real, Sp
   const TileOrder order({ceil_div(swept_extent(block, 0), 2 * width_v<V>),
                          ceil_div(swept_extent(block, 1), 2), ceil_div(swept_extent(block, 2), 2),
                          swept_extent(block, 3)});
-  const int workers = Tuning<Space>::is_device ? knob("WORKERS", Sweep::tasks) : 1;
+  const int workers = Tuning<Space>::is_device ? Sweep::tasks : 1;
   const TeamShape shape{ceil_div(order.size(), Sweep::stars), Sweep::stars * workers,
                         scratch_bytes<V>(Sweep::scratch_count)};
   const auto links = field.access();
@@ -118,13 +118,8 @@ void sweep_stars(const std::string& label, const Space& exec, LinkField<Real, Sp
                       static_cast<Real>(1 / field.anisotropy),
                       static_cast<Real>(field.anisotropy),
                       update};
-    if (knob("SREG", 0) == 0) {
-      for_each_team<Tuning<Space>::threads_with(sizeof(Real) == 4 ? 80 : 168), 1, Cache::large>(
-          label, exec, shape, sweep);
-    } else if constexpr (Tuning<Space>::is_device) {
-      for_each_team<Tuning<Space>::threads_with(sizeof(Real) == 4 ? 64 : 128), 1, Cache::large>(
-          label, exec, shape, sweep);
-    }
+    for_each_team<Tuning<Space>::threads_with(star_registers<Real>), 1, Cache::large>(label, exec,
+                                                                                      shape, sweep);
   }
 }
 

@@ -65,19 +65,9 @@ auto sum_over_parts(const std::string& label, const Space& exec, const Block& bl
   const Index packs = block.packs(width_v<V>) / parts;
   for (int first = 0; first < parts; first += room) {
     const int count = std::min(room, parts - first);
-    const auto launch = [&]<int Resident>() {
-      launch_ordered_sums(label, exec, workspace, count, packs,
-                          PlainTerms<Source, 1, Resident>{{block, term, packs, first}},
-                          StoreInArray<Value>{results});
-    };
-    if constexpr (Tuning<Space>::is_device && !runs_on_host<Space>) {
-      const int resident = knob("RESIDENT", 0) + (sizeof(Lane<V>) == 4 ? 2 : 1);
-      if (resident == 1) launch.template operator()<sizeof(Lane<V>) == 4 ? 2 : 1>();
-      if (resident == 2) launch.template operator()<2>();
-      if (resident == 3) launch.template operator()<sizeof(Lane<V>) == 4 ? 3 : 2>();
-    } else {
-      launch.template operator()<0>();
-    }
+    launch_ordered_sums(label, exec, workspace, count, packs,
+                        PlainTerms<Source, 1, summing_teams<Lane<V>>>{{block, term, packs, first}},
+                        StoreInArray<Value>{results});
     exec.fence(label);
     sums.insert(sums.end(), results, results + count);
   }

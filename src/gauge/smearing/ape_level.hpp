@@ -60,13 +60,8 @@ struct ApeLevel {
   }
 
   void launch(const Space& exec, const Block& block, int fields) const {
-    if (knob("AREG", 0) == 0) {
-      for_each_link_by_tiles<V, sizeof(Real) == 4 ? 96 : 168>("lamina::gauge::ape_level", exec,
-                                                              block, fields, *this);
-    } else if constexpr (Tuning<Space>::is_device) {
-      for_each_link_by_tiles<V, sizeof(Real) == 4 ? 64 : 128>("lamina::gauge::ape_level", exec,
-                                                              block, fields, *this);
-    }
+    for_each_link_by_tiles<V, smearing_registers<Real>>("lamina::gauge::ape_level", exec, block,
+                                                        fields, *this);
   }
 };
 

@@ -46,7 +46,7 @@ auto Coupling<Real, Space>::sample(std::string_view function, const Space& exec,
   const Communicator& ranks = storage.geometry.ranks.communicator();
   const bool is_alone = ranks.size() == 1;
   const bool is_dense =
-      given.count * knob("DENSE", Tuning<Space>::dense_nodes_per_point) > storage.geometry.slots();
+      given.count * Tuning<Space>::dense_nodes_per_point > storage.geometry.slots();
   storage.exchange(exec);
   PointReader points;
   ByRank<Letter<Real>> asked;

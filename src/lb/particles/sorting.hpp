@@ -58,8 +58,7 @@ class PointSorter {
  public:
   /// The same points, sorted if that pays.
   PointReader arrange(const Space& exec, PointReader points, const Stencil& stencil, Index slots) {
-    if (points.count < knob("SORT", Tuning<Space>::sorts_from_points) ||
-        slots < Tuning<Space>::sorts_from_slots)
+    if (points.count < Tuning<Space>::sorts_from_points || slots < Tuning<Space>::sorts_from_slots)
       return points;
     const std::string label = "lamina::lb::sort_points";
     counts_.reserve(label, exec, bins);

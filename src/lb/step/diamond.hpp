@@ -3,11 +3,12 @@
 // interlock:
 //
 //     time
-//    t + 4          [ 3  3 ]          [ 3  3 ]
-//    t + 3     3  3 [2  2  2  2] 3  3                 [ ] the next pass
-//    t + 2  2  2  2  2 [ 1  1 ] 2  2  2  2
-//    t + 1     1  1                1  1               1, 2, 3: the level that reaches this time
-//           o  i  i  o          o  i  i  o    -> z    i, o: inner and outer rows of a tile
+//    t + 5           3   3
+//    t + 4       2   2   2   2              1, 2, 3: the level that brings a row to this time
+//    t + 3  [3] [3]  1   1  [3] [3]
+//    t + 2  [2] [2] [2] [2] [2] [2]         [ ]: two tiles of this pass, which meet at |
+//    t + 1  [1] [1]         [1] [1]         bare: a tile of the next pass
+//            i   i   o | o   i   i   -> z   i, o: the inner and outer rows of a tile
 //
 // The team marches along y. In iteration k it makes level 1 on plane k, level 2 on plane k - 1 and
 // level 3 on plane k - 2, so each level finds its neighbours ready. A thread has one inner node and
@@ -50,14 +51,14 @@ struct Delay {
   }
 };
 
-template <class Real, class Space, bool HasWalls, bool Early>
+template <class Real, class Space, bool HasWalls>
 struct Diamonds {
   using Access = FluidAccess<Real, Real, Space>;
   using Node = typename Access::template Nodes<Real>;
 
   /// A multiprocessor has few threads to hide a load behind, but in double there are no registers
   /// to hold it for long.
-  static constexpr bool loads_early = Early;
+  static constexpr bool loads_early = sizeof(Real) == sizeof(float);
 
   /// For levels 1 and 3, and for level 2.
   Access odd_levels, middle_level;

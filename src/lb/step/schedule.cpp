@@ -33,12 +33,11 @@ int paying_teams(const Space& exec, const Geometry& geometry, int team_threads) 
   const Index at_once =
       Index{multiprocessors(exec)} * (Shapes::template tile_threads<Real> / team_threads);
   const Tiles tiles = tiles_of(geometry, 1, 1);
-  const Index teams =
-      std::min(at_once, Index{tiles.count} * tiles.planes / knob("MARCH", Shapes::shortest_march));
-  const bool pays = geometry.slots() * directions * Index{sizeof(Real)} >=
-                        knob("BYTES", Shapes::tiles_from_bytes) &&
-                    geometry.extent[0] >= Shapes::shortest_tile_row &&
-                    tiles.planes >= knob("MARCH", Shapes::shortest_march) && tiles.count >= 2;
+  const Index teams = std::min(at_once, Index{tiles.count} * tiles.planes / Shapes::shortest_march);
+  const bool pays =
+      geometry.slots() * directions * Index{sizeof(Real)} >= Shapes::tiles_from_bytes &&
+      geometry.extent[0] >= Shapes::shortest_tile_row && tiles.planes >= Shapes::shortest_march &&
+      tiles.count >= 2;
   return pays ? static_cast<int>(teams) : 0;
 }
 
@@ -48,15 +47,11 @@ void launch_diamonds(const Space& exec, const FluidStorage<Real, Space>& storage
   if constexpr (Backend<Space>::is_device) {
     using Pass = typename FluidStorage<Real, Space>::Pass;
     const TeamShape shape = diamond_shape<Real, Space>(storage.geometry, tiles.teams);
-    const auto go = [&]<bool Early>() {
-      for_each_team<Tuning<Space>::template tile_threads<Real>, 1>(
-          "lamina::lb::two_steps", exec, shape,
-          Diamonds<Real, Space, HasWalls, Early>{storage.template access<Real>(Pass::last),
-                                                 storage.template access<Real>(Pass::next), tiles,
-                                                 shape.threads / 2, makes_level_3});
-    };
-    knob("EARLY", 1) ? go.template operator()<sizeof(Real) == 4>()
-                     : go.template operator()<false>();
+    for_each_team<Tuning<Space>::template tile_threads<Real>, 1>(
+        "lamina::lb::two_steps", exec, shape,
+        Diamonds<Real, Space, HasWalls>{storage.template access<Real>(Pass::last),
+                                        storage.template access<Real>(Pass::next), tiles,
+                                        shape.threads / 2, makes_level_3});
   }
 }
 

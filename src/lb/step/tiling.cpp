@@ -39,7 +39,7 @@ Tiles tiles_of(const Geometry& geometry, int phase, int most_teams) {
       planes == 0 ? 0 : std::max(geometry.extent[2] - (has_faces ? first_z + 1 : 0), 0) / tile_rows;
   // A whole number of teams for each tile makes the fewest seams, and is worth a few idle teams.
   const int even = most_teams / std::max(count, 1) * count;
-  return {first_z, count, planes, 100 * even >= knob("EVEN", 90) * most_teams ? even : most_teams};
+  return {first_z, count, planes, 100 * even >= 90 * most_teams ? even : most_teams};
 }
 
 RowsLeft rows_left_by(const std::array<Tiles, 2>& phases, const Geometry& geometry) {
