@@ -56,7 +56,12 @@ def test_it_goes_on_past_bad_files_and_says_when_the_flow_is_too_short(capsys):
     assert _commands.measure(arguments) == 1
     out, err = capsys.readouterr()
     assert "2 of 5 files" in out and "t0" not in out
-    for words in ["cut.nersc.*cut off", "small.nersc: its lattice", "absent", "short for t0 and w0"]:
+    for words in [
+        "cut.nersc.*cut off",
+        "small.nersc: its lattice",
+        "absent",
+        "short for t0 and w0",
+    ]:
         assert re.search(words, err)
 
     before = Path("ensemble.csv").read_text()

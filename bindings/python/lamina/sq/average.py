@@ -25,7 +25,7 @@ class Curves:
 
 
 class ShellAverage:
-    """Takes every vector of each frame's reciprocal lattice with 0 < |q| < q_max, or those given."""
+    """Takes the vectors given, or all of each frame's reciprocal lattice with 0 < |q| < q_max."""
 
     def __init__(
         self,
