@@ -48,8 +48,8 @@ TEST_F(GaugeDynamics, NormalVariatesFollowBoxAndMuller) {
         (angle % 2 == 0 ? 1.0 : -1.0) *
         std::polar(std::sqrt(-std::log((radius + 0.5) * 0x1p-32)),
                    static_cast<std::int32_t>(angle | 1U) * 0x1p-32 * std::numbers::pi);
-    const auto precise = gauge::detail::normal_pair<double>(radius, angle);
-    const auto single = gauge::detail::normal_pair<float>(radius, angle);
+    const auto precise = gauge::detail::normal_pair<double>(&radius, &angle);
+    const auto single = gauge::detail::normal_pair<float>(&radius, &angle);
     EXPECT_LT(std::abs(formula::Complex(precise[0], precise[1]) - expected), 4e-15);
     EXPECT_LT(std::abs(formula::Complex(single[0], single[1]) - expected), i == 0 ? 2e-5 : 2e-6);
   }

@@ -1,46 +1,53 @@
+// Normal variates by Box and Muller's method, in each lane of V. The logarithm and the sine are
+// series, since the C library has none for packs.
 #pragma once
-
-// Normal variates by Box-Muller. The logarithm and the sine are series without branches or
-// library calls, so that a loop over sites vectorises.
 
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 #include <type_traits>
 
-#include <lamina/core/detail/pack.hpp>
 #include <lamina/core/detail/sine.hpp>
+#include <lamina/gauge/detail/lanes.hpp>
 
 namespace lamina::gauge::detail {
 
 /// ln x for a positive normal x.
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Real series_log(Real x) {
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION V series_log(const V& x) {
+  using Real = Lane<V>;
   constexpr bool single = sizeof(Real) == 4;
-  using Bits = std::conditional_t<single, std::int32_t, std::int64_t>;
+  using Word = std::conditional_t<single, std::uint32_t, std::uint64_t>;
+  using Bits = Pack<Word, width_v<V>>;
   constexpr int fraction_bits = single ? 23 : 52;
-  // Split x into 2^exponent · m with m in [1/√2, √2).
-  const auto bits = Kokkos::bit_cast<Bits>(x);
-  const auto lowest = Kokkos::bit_cast<Bits>(static_cast<Real>(0.70710678118654752));
-  const Bits exponent = (bits - lowest) >> fraction_bits;
-  const auto m = Kokkos::bit_cast<Real>(bits - exponent * (Bits{1} << fraction_bits));
-  const Real z = (m - 1) / (m + 1);
-  Real sum = 0;
+  // Split x into 2^exponent · m with m in [1/√2, √2). The exponent is kept with its bias.
+  const auto lowest = Kokkos::bit_cast<Word>(static_cast<Real>(0.70710678118654752));
+  const auto one = Kokkos::bit_cast<Word>(Real{1});
+  const Bits biased = (Kokkos::bit_cast<Bits>(x) + (one - lowest)) >> fraction_bits;
+  const V m = Kokkos::bit_cast<V>(Kokkos::bit_cast<Bits>(x) + one - (biased << fraction_bits));
+  constexpr Real shift = lamina::detail::rounding_shift<Real>;
+  const V exponent = Kokkos::bit_cast<V>(biased + Kokkos::bit_cast<Word>(shift)) -
+                     (shift + static_cast<Real>(one >> fraction_bits));
+  const V z = (m - 1) / (m + 1);
+  V sum{};
   LAMINA_UNROLL
   for (int k = single ? 9 : 21; k > 0; k -= 2) sum = sum * (z * z) + Real{2} / static_cast<Real>(k);
-  return static_cast<Real>(static_cast<int>(exponent)) * static_cast<Real>(0.69314718055994531) +
-         z * sum;
+  return exponent * static_cast<Real>(0.69314718055994531) + z * sum;
 }
 
-/// Two independent normal variates of variance ½.
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Real, 2> normal_pair(std::uint32_t radius_bits,
-                                                               std::uint32_t angle_bits) {
-  const Real uniform = (static_cast<Real>(radius_bits) + Real{0.5}) * static_cast<Real>(0x1p-32);
-  const Real length = Kokkos::sqrt(-series_log(uniform));
-  // The lowest bit picks the half of the circle, and the others the angle in it.
-  const Real radius = static_cast<Real>(1 - 2 * static_cast<int>(angle_bits & 1U)) * length;
-  const lamina::detail::PolynomialPair<Real> angle(
-      static_cast<Real>(static_cast<std::int32_t>(angle_bits | 1U)) * static_cast<Real>(0x1p-33));
+/// Two independent normal variates of variance ½, from a word of each array for each lane.
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<V, 2> normal_pair(const std::uint32_t* radius_bits,
+                                                            const std::uint32_t* angle_bits) {
+  using Real = Lane<V>;
+  V uniform{}, sign{}, turns{};
+  for (int lane = 0; lane < width_v<V>; ++lane) {
+    set_lane(uniform, lane, static_cast<Real>(radius_bits[lane]));
+    // The lowest bit picks the half of the circle, and the others the angle in it.
+    set_lane(sign, lane, static_cast<Real>(1 - 2 * static_cast<int>(angle_bits[lane] & 1U)));
+    set_lane(turns, lane, static_cast<Real>(static_cast<std::int32_t>(angle_bits[lane] | 1U)));
+  }
+  const V radius = sign * square_root(-series_log((uniform + Real{0.5}) * Real{0x1p-32}));
+  const lamina::detail::PolynomialPair<V> angle(turns * Real{0x1p-33});
   return {radius * angle.cos(), radius * angle.sin()};
 }
 

@@ -18,7 +18,7 @@ struct NormalSource {
   std::uint64_t step;
   std::uint32_t first_draw;
 
-  /// 4 · Draws variates of variance ½ for the link in each lane. Both loops vectorise.
+  /// 4 · Draws variates of variance ½ for the link in each lane.
   template <class V, int Draws>
   KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<V, 4 * Draws> variates(const Site& site, int mu) const {
     constexpr int width = width_v<V>;
@@ -31,15 +31,13 @@ struct NormalSource {
       LAMINA_UNROLL
       for (int k = 0; k < 4; ++k) bits[k * calls + i] = words[k];
     }
-    Lane<V> normals[4 * calls];
-    for (int i = 0; i < 2 * calls; ++i) {
-      const auto pair = normal_pair<Lane<V>>(bits[i], bits[2 * calls + i]);
-      normals[i] = pair[0];
-      normals[2 * calls + i] = pair[1];
-    }
     Kokkos::Array<V, 4 * Draws> result;
     LAMINA_UNROLL
-    for (int k = 0; k < 4 * Draws; ++k) result[k] = load_pack<V>(normals + k * width);
+    for (int k = 0; k < 2 * Draws; ++k) {
+      const auto pair = normal_pair<V>(bits + k * width, bits + 2 * calls + k * width);
+      result[k] = pair[0];
+      result[2 * Draws + k] = pair[1];
+    }
     return result;
   }
 };

@@ -40,10 +40,8 @@ struct LinkRandomness {
       proposal.reals[0] = 1 - gap;
       if (any_lane(alpha < weak)) {
         const Quaternion<V> anywhere = direction_of(normal);
-        V logarithm = uniform;
-        for (int lane = 0; lane < width; ++lane)
-          set_lane(logarithm, lane, series_log(get_lane(uniform, lane)));
-        is_accepted = alpha < weak ? logarithm <= alpha * (anywhere.reals[0] - 1) : is_accepted;
+        is_accepted =
+            alpha < weak ? series_log(uniform) <= alpha * (anywhere.reals[0] - 1) : is_accepted;
         proposal = select(alpha < weak, anywhere, proposal);
       }
       result = select(is_pending, proposal, result);
@@ -59,12 +57,12 @@ struct LinkRandomness {
     V uniform;
   };
 
-  /// From 128 bits: 32 for each radius, 20 for each angle and 24 for the uniform. The loops
-  /// vectorise.
+  /// From 128 bits: 32 for each radius, 20 for each angle and 24 for the uniform. Float holds as
+  /// much as that tells, and the draw is in SU(2) to the links' precision whatever the variates.
   KOKKOS_FORCEINLINE_FUNCTION Variates variates(std::uint32_t number) const {
     std::uint32_t radii[2 * width];
     std::uint32_t angles[2 * width];
-    Real uniforms[width];
+    std::int32_t rests[width];
     for (int lane = 0; lane < width; ++lane) {
       const auto words = random_bits(seed, sweep, sites[lane], number);
       LAMINA_UNROLL
@@ -72,18 +70,20 @@ struct LinkRandomness {
         radii[k * width + lane] = words[k];
         angles[k * width + lane] = words[2 + k] << 13 | 1U << 12 | (words[2 + k] >> 19 & 1U);
       }
-      const auto rest = static_cast<std::int32_t>((words[2] >> 20) << 12 | words[3] >> 20);
-      uniforms[lane] = (static_cast<Real>(rest) + Real{0.5}) * static_cast<Real>(0x1p-24);
+      rests[lane] = static_cast<std::int32_t>((words[2] >> 20) << 12 | words[3] >> 20);
     }
-    Real normals[4 * width];
-    for (int i = 0; i < 2 * width; ++i) {
-      const auto pair = normal_pair<Real>(radii[i], angles[i]);
-      normals[i] = pair[0];
-      normals[2 * width + i] = pair[1];
-    }
-    Variates result{{}, load_pack<V>(uniforms)};
+    Variates result{};
     LAMINA_UNROLL
-    for (int k = 0; k < 4; ++k) result.normal.reals[k] = load_pack<V>(normals + k * width);
+    for (int k = 0; k < 2; ++k) {
+      const auto pair = normal_pair<Pack<float, width>>(radii + k * width, angles + k * width);
+      for (int lane = 0; lane < width; ++lane) {
+        set_lane(result.normal.reals[k], lane, get_lane(pair[0], lane));
+        set_lane(result.normal.reals[2 + k], lane, get_lane(pair[1], lane));
+      }
+    }
+    for (int lane = 0; lane < width; ++lane)
+      set_lane(result.uniform, lane, static_cast<Real>(rests[lane]));
+    result.uniform = (result.uniform + Real{0.5}) * Real{0x1p-24};
     return result;
   }
 };
