@@ -1,7 +1,7 @@
 #include "lb/fluid/import_export.hpp"
 
 #include "core/instantiate.hpp"
-#include "lb/sweep/interleaved_store.hpp"
+#include "lb/sweep/buffered_sweep.hpp"
 
 namespace lamina::lb::detail {
 namespace {
@@ -28,6 +28,11 @@ struct ReadPopulations {
   WallMap<Real> walls;
   Field<Real, directions> pdfs;
   Conversion<Real> convert;
+
+  template <class Self, class Use>
+  static void with_output(Self& self, const Use& use) {
+    use(self.pdfs);
+  }
 
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, int y, int z) const {
@@ -184,8 +189,7 @@ void export_populations(const Space& exec, const FluidStorage<Real, Space>& stor
     auto streaming =
         storage.template access<Stored>(FluidStorage<Real, Space>::Pass::last, suited.axis)
             .streaming;
-    sweep_into<Real>("lamina::lb::read_populations", exec, storage.geometry.extent, suited.order,
-                     pdfs.is_interleaved,
+    fill_field<Real>("lamina::lb::read_populations", exec, storage.geometry.extent, suited.order,
                      ReadPopulations<Real, decltype(streaming)>{
                          streaming, storage.walls.map(), pdfs, {storage, basis}});
   });

@@ -5,7 +5,7 @@
 
 #include "core/instantiate.hpp"
 #include "lb/parts/observer.hpp"
-#include "lb/sweep/interleaved_store.hpp"
+#include "lb/sweep/buffered_sweep.hpp"
 #include "reduce/ordered_sum.hpp"
 
 namespace lamina::lb::detail {
@@ -16,6 +16,13 @@ struct ReadFields {
   Observer observer;
   Hydrodynamics<Real> fields;
   Real inverse_unit;
+
+  template <class Self, class Use>
+  static void with_output(Self& self, const Use& use) {
+    if (self.fields.density.data != nullptr) use(self.fields.density);
+    if (self.fields.velocity.data != nullptr) use(self.fields.velocity);
+    if (self.fields.stress.data != nullptr) use(self.fields.stress);
+  }
 
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, int y, int z) const {
@@ -157,9 +164,8 @@ void read_fields(const Space& exec, FluidStorage<Real, Space>& storage,
   const FieldOrder suited(storage.geometry, stride);
   storage.exchange(exec);
   with_observer(storage, suited.axis, [&]<class Observer>(const Observer& observer) {
-    sweep_into<Real>(
+    fill_field<Real>(
         "lamina::lb::read_fields", exec, storage.geometry.extent, suited.order,
-        fields.velocity.is_interleaved || fields.stress.is_interleaved,
         ReadFields<Real, Observer>{observer, fields, static_cast<Real>(1 / storage.mass_unit)});
   });
 }

@@ -67,6 +67,10 @@ struct Field {
     }
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION T* node(int x, int y, int z) const {
+    return data + (x * stride[0] + y * stride[1] + z * stride[2]);
+  }
+
   /// Whether every pack of `nodes` nodes is one aligned word in each component.
   bool has_aligned_packs(int nodes) const {
     constexpr auto bytes = static_cast<Index>(sizeof(T));
@@ -80,10 +84,6 @@ struct Field {
   /// Which of an interleaved node's numbers is component i.
   KOKKOS_FORCEINLINE_FUNCTION std::size_t position_of(int i) const {
     return component[i] / sizeof(T);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION T* node(int x, int y, int z) const {
-    return data + (x * stride[0] + y * stride[1] + z * stride[2]);
   }
 };
 
