@@ -4,7 +4,7 @@ project(LaminaExamples LANGUAGES CXX)
 # Built alone, the examples use an installed Lamina.
 if(PROJECT_IS_TOP_LEVEL)
   find_package(Lamina REQUIRED)
-    set(LAMINA_MODULES ${Lamina_MODULES})
+  set(LAMINA_MODULES ${Lamina_MODULES})
   set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
   enable_testing()
 endif()
@@ -26,6 +26,10 @@ foreach(main IN LISTS mains)
   set_target_properties(lamina_example_${name} PROPERTIES OUTPUT_NAME ${name})
   target_include_directories(lamina_example_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(lamina_example_${name} PRIVATE Lamina::lamina CLI11::CLI11)
+  # The kernels are in the library, and CLI11 is slow to optimise. Only lamellar has much work of its own.
+  if(NOT name STREQUAL "lamellar")
+    target_compile_options(lamina_example_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
 
   set(arguments "")
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}.args)
@@ -40,3 +44,8 @@ foreach(main IN LISTS mains)
     set_tests_properties(mpi.example.${name} PROPERTIES RESOURCE_LOCK ${name})
   endif()
 endforeach()
+
+# The README's program, which starts no MPI and leaves its result to the reader.
+if(TEST example.first)
+  set_tests_properties(example.first PROPERTIES PASS_REGULAR_EXPRESSION "viscosity 0.1000")
+endif()

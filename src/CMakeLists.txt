@@ -14,6 +14,7 @@ set_target_properties(lamina PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 lamina_precompile_kokkos(lamina)
+lamina_join_by_module(lamina)
 target_compile_features(lamina PUBLIC cxx_std_20)
 target_include_directories(lamina
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
@@ -23,10 +24,10 @@ target_include_directories(lamina SYSTEM PRIVATE ${LAMINA_RANDOM123_DIR})
 target_link_libraries(lamina PUBLIC Kokkos::kokkos PRIVATE ${LAMINA_KERNEL_LIBRARIES})
 if(FFTW3_FOUND)
   target_include_directories(lamina SYSTEM PRIVATE ${FFTW3_INCLUDE_DIR})
-  set_property(SOURCE fourier/grid/transform.cpp APPEND PROPERTY COMPILE_DEFINITIONS LAMINA_HAS_FFTW)
+  target_compile_definitions(lamina PRIVATE LAMINA_HAS_FFTW)
 endif()
 if(LAMINA_HAS_CUFFT)
-  set_property(SOURCE fourier/grid/transform.cpp APPEND PROPERTY COMPILE_DEFINITIONS LAMINA_HAS_CUFFT)
+  target_compile_definitions(lamina PRIVATE LAMINA_HAS_CUFFT)
 endif()
 # A parent's fast-math would remove the checks for NaN and reorder the sums.
 target_compile_options(lamina PRIVATE -fno-fast-math)

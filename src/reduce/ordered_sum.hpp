@@ -36,8 +36,18 @@ KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<T, Count> plus(const Kokkos::Array<T, 
   return sum;
 }
 
-/// The balanced tree of neighbours: in registers when short, and level by level, which
-/// vectorises, when long.
+template <int Count, class Value>
+KOKKOS_FORCEINLINE_FUNCTION Value tree_sum(const Value* values);
+
+/// Level by level, which vectorises. All kernels share one copy, to compile sooner.
+template <int Count, class Value>
+[[gnu::noinline]] KOKKOS_FUNCTION Value long_tree_sum(const Value* values) {
+  Value pairs[Count / 2];
+  for (int i = 0; i < Count / 2; ++i) pairs[i] = plus(values[2 * i], values[2 * i + 1]);
+  return tree_sum<Count / 2>(pairs);
+}
+
+/// The balanced tree of neighbours. A GPU thread's is short, and stays in registers.
 template <int Count, class Value>
 KOKKOS_FORCEINLINE_FUNCTION Value tree_sum(const Value* values) {
   if constexpr (Count == 1) {
@@ -45,9 +55,7 @@ KOKKOS_FORCEINLINE_FUNCTION Value tree_sum(const Value* values) {
   } else if constexpr (Count <= 16) {
     return plus(tree_sum<Count / 2>(values), tree_sum<Count / 2>(values + Count / 2));
   } else {
-    Value pairs[Count / 2];
-    for (int i = 0; i < Count / 2; ++i) pairs[i] = plus(values[2 * i], values[2 * i + 1]);
-    return tree_sum<Count / 2>(pairs);
+    return long_tree_sum<Count>(values);
   }
 }
 
