@@ -16,3 +16,11 @@ function(lamina_add_mpi_test name ranks target)
   set_tests_properties(${name} PROPERTIES
     LABELS mpi PROCESSORS ${ranks} TIMEOUT 600 ENVIRONMENT "${environment}")
 endfunction()
+
+# The yardstick of the reductions. Trilinos and upstream name its target differently.
+find_package(KokkosKernels QUIET)
+if(KokkosKernels_FOUND)
+  add_library(lamina_kokkos_kernels INTERFACE)
+  target_link_libraries(lamina_kokkos_kernels INTERFACE
+    $<TARGET_NAME_IF_EXISTS:KokkosKernels::all_libs> $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels>)
+endif()

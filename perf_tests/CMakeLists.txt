@@ -19,5 +19,10 @@ if(TARGET Lamina::c AND module_count EQUAL 3)
   target_link_libraries(lamina_bench PRIVATE Lamina::c)
 endif()
 
+if(TARGET lamina_kokkos_kernels)
+  target_sources(lamina_bench PRIVATE kokkos_kernels.cpp)
+  target_link_libraries(lamina_bench PRIVATE lamina_kokkos_kernels)
+endif()
+
 add_test(NAME perf.every_benchmark_runs COMMAND lamina_bench --small)
 set_tests_properties(perf.every_benchmark_runs PROPERTIES LABELS perf)

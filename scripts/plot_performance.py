@@ -1,6 +1,7 @@
 """Rewrite the chart and the tables of timings in docs/ from the runs saved under perf_tests."""
 
 import csv
+import math
 import re
 from dataclasses import dataclass
 
@@ -9,18 +10,13 @@ import runs
 
 FIGURES = runs.ROOT / "perf_tests" / "figures"
 DOCS = runs.ROOT / "docs"
-MODULES = {
-    "fourier": "Fourier",
-    "lb": "Lattice Boltzmann",
-    "gauge": "Gauge",
-    "reduce": "Reductions",
-}
+MODULES = ("fourier", "lb", "gauge", "reduce")
 FURTHER = re.compile(
     r"fourier/(biased_step|forces_and_virial)/f../N:3000017/K:13"
     r"|fourier/one_call/\w+/f32/N:1009/K:3|fourier/dense_plan/.*"
     r"|lb/step_thermal/f../L:256"
     r"|gauge/force/f../reals:18/L:(8|24x24x24x48|48x48x48x12)/paths:\d+"
-    r"|gauge/(trajectory|flow_step|plaquette|update_links)/f../L:32(/paths:\d+)?"
+    r"|gauge/(trajectory|update_links)/f../L:32(/paths:\d+)?"
 )
 STEP = "lb/step/f32/L:256"
 FORCE = "gauge/force/f32/reals:18/L:32/paths:48"
@@ -36,16 +32,28 @@ class Peer:
     goal: float
 
 
-def read_peers(module: str) -> list[Peer]:
+def read_peers(prefix: str = "") -> list[Peer]:
     with (FIGURES / "peers.csv").open() as table:
         rows = list(csv.reader(table))[1:]
     peers = [
         Peer(benchmark, name, float(time), float(goal)) for benchmark, name, time, goal in rows
     ]
-    return [peer for peer in peers if peer.benchmark.startswith(f"{module}/")]
+    return [peer for peer in peers if peer.benchmark.startswith(prefix)]
+
+
+def read_jobs() -> dict[str, Peer]:
+    peers = {peer.benchmark: peer for peer in read_peers()}
+    with (FIGURES / "jobs.csv").open(encoding="utf-8") as table:
+        return {job: peers[benchmark] for job, benchmark in list(csv.reader(table))[1:]}
+
+
+def speed_up(other: float, time: float) -> str:
+    return "-" if math.isnan(time) else f"{other / time:.2f}×"
 
 
 def figure(microseconds: float) -> str:
+    if math.isnan(microseconds):
+        return "-"
     return f"{microseconds:.1f}" if microseconds < 100 else f"{microseconds:,.0f}"
 
 
@@ -56,28 +64,48 @@ def table(header: list[str], rows: list[list[str]]) -> str:
 
 def node_updates(name: str, microseconds: float) -> str:
     cube = re.search(r"/L:(\d+)$", name)
-    return f"{int(cube[1]) ** 3 / microseconds:,.0f}" if cube else "-"
+    return f"{int(cube[1]) ** 3 / microseconds:,.0f}" if cube and microseconds > 0 else "-"
 
 
 def peer_table(run: runs.Run, module: str) -> str:
     header = ["Benchmark", "µs", "Goal", "Of copy", "Peer", "Peer µs", "Speed-up"]
     rows = []
     for peer in read_peers(module):
-        name, time = peer.benchmark, run.microseconds[peer.benchmark]
-        goal = f"{peer.goal:,g}" + ("" if time <= peer.goal else " (missed)")
+        name, time = peer.benchmark, run.microseconds.get(peer.benchmark, math.nan)
+        goal = f"{peer.goal:,g}" + (" (missed)" if time > peer.goal else "")
         row = [f"`{name}`", figure(time), goal, run.share_of_copy(name), peer.name]
-        row += [figure(peer.microseconds), f"{peer.microseconds / time:.2f}×"]
+        row += [figure(peer.microseconds), speed_up(peer.microseconds, time)]
         if module == "lb":
             row += [node_updates(name, time), node_updates(name, peer.microseconds)]
         rows.append(row)
     return table(header + (["MLUPS", "Peer MLUPS"] if module == "lb" else []), rows)
 
 
+def jobs_table(run: runs.Run) -> str:
+    rows = []
+    for job, peer in read_jobs().items():
+        time = run.microseconds.get(peer.benchmark, math.nan)
+        gain = "not measured" if math.isnan(time) else speed_up(peer.microseconds, time)
+        rows.append([job, figure(time), peer.name, figure(peer.microseconds), gain])
+    return table(["Job, in float", "µs", "Strongest peer", "Its µs", "Speed-up"], rows)
+
+
+def kokkos_kernels_table(run: runs.Run) -> str:
+    rows = []
+    for name, theirs in run.microseconds.items():
+        if name.startswith("kokkos_kernels/"):
+            call = name.removeprefix("kokkos_kernels/")
+            time = run.microseconds[f"reduce/{call}"]
+            rows.append([f"`{call}`", figure(time), figure(theirs), speed_up(theirs, time)])
+    return table(["Call", "Lamina, µs", "Kokkos Kernels, µs", "Speed-up"], rows)
+
+
 def further_table(run: runs.Run) -> str:
+    with_peers = {peer.benchmark for peer in read_peers()}
     rows = [
         [f"`{name}`", figure(time), run.share_of_copy(name)]
         for name, time in run.microseconds.items()
-        if FURTHER.fullmatch(name)
+        if FURTHER.fullmatch(name) and name not in with_peers
     ]
     return table(["Benchmark", "µs", "Of copy"], rows)
 
@@ -98,8 +126,8 @@ def host_table(run: runs.Run) -> str:
 def loopback_table(run: runs.Run) -> str:
     rows = []
     for name, time in run.microseconds.items():
-        if "_loopback" in name:
-            plain = run.microseconds[re.sub(r"_loopback(_[xyz])?", "", name)]
+        plain = run.microseconds.get(re.sub(r"_loopback(_[xyz])?", "", name))
+        if "_loopback" in name and plain:
             rows.append([f"`{name}`", figure(time), f"{time / plain - 1:+.1%}"])
     return table(["Benchmark", "µs", "Over the plain call"], rows)
 
@@ -143,25 +171,20 @@ def scaling_table(run: runs.Run) -> str:
 
 
 def draw_chart(run: runs.Run) -> None:
-    counts = [len(read_peers(module)) for module in MODULES]
-    chart = plt.figure(figsize=(13, 9.5), layout="constrained")
-    panels = chart.subplot_mosaic(
-        [["fourier", module] for module in ("lb", "gauge", "reduce")], height_ratios=counts[1:]
-    )
-    for (module, title), colour in zip(MODULES.items(), ("C0", "C1", "C2", "C4"), strict=True):
-        peers, panel = read_peers(module), panels[module]
-        labels = [peer.benchmark.split("/", 1)[1].replace("/", " ") for peer in peers]
-        gains = [peer.microseconds / run.microseconds[peer.benchmark] for peer in peers]
-        panel.bar_label(panel.barh(labels, gains, color=colour), fmt="%.1f×", padding=2, size=8)
-        if module == "fourier":
-            panel.set_xscale("log")
-        panel.axvline(1, color="black", linewidth=0.8)
-        panel.set_ylim(len(peers) - 0.4, -0.6)
-        panel.margins(x=0.1)
-        panel.tick_params(labelsize=8)
-        panel.set_title(title, loc="left", size=10)
-    chart.suptitle(f"Speed-up over the peer code, on one {run.context['device']}")
-    chart.savefig(DOCS / "img" / "speedups.png", dpi=90)
+    gains = {
+        f"{job}  ({peer.name})": peer.microseconds / run.microseconds[peer.benchmark]
+        for job, peer in read_jobs().items()
+        if peer.benchmark in run.microseconds
+    }
+    chart, axes = plt.subplots(figsize=(9, 4.2), layout="constrained")
+    colours = ["C0" if gain > 1.1 else "0.65" for gain in gains.values()]
+    axes.bar_label(axes.barh(list(gains), list(gains.values()), color=colours), fmt=" %.2f×")
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.invert_yaxis()
+    axes.margins(x=0.1, y=0.02)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_xlabel("Lamina's speed over that of the strongest peer, in float on one H100")
+    chart.savefig(DOCS / "img" / "speedups.png", dpi=110)
 
 
 def main() -> None:
@@ -169,13 +192,15 @@ def main() -> None:
     tables = {module: peer_table(gpu, module) for module in MODULES}
     host = runs.load(FIGURES / "host.json")
     tables |= {
+        "jobs": jobs_table(gpu),
+        "kokkos_kernels": kokkos_kernels_table(runs.load(FIGURES / "kokkos_kernels.json")),
         "further": further_table(gpu),
         "host": host_table(host),
         "loopback": loopback_table(gpu),
         "ranks": ranks_table(host, runs.load(FIGURES / "host_two_ranks.json")),
         "scaling": scaling_table(gpu),
     }
-    for page in (DOCS / "performance.md", DOCS / "mpi.md"):
+    for page in (DOCS / "performance.md", DOCS / "benchmarks.md", DOCS / "mpi.md"):
         page.write_text(
             re.sub(
                 r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)",

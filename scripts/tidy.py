@@ -34,7 +34,7 @@ def group_of(source: Path) -> tuple[str, str]:
 
 
 def tidy(unit: Path, flags: list[str]) -> bool:
-    command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit), "--"]
+    command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit), "--"]
     result = subprocess.run(command + flags, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout, result.stderr, flush=True)
@@ -55,7 +55,10 @@ def main() -> int:
             sources[unit].append(f'#include "{source}"\n')
             words = shlex.split(entry["command"])[1:-4]
             flags.setdefault(unit, []).extend(word for word in words if FLAG.match(word))
+    # omp.h comes with the compiler, which may be another release of Clang.
+    resources = subprocess.check_output(["clang++", "-print-resource-dir"], text=True).strip()
     for unit, lines in sources.items():
+        flags[unit].append(f"-idirafter{resources}/include")
         unit.write_text("".join(sorted(lines)))
     with ThreadPoolExecutor(1 if wanted else len(os.sched_getaffinity(0))) as pool:
         passed = list(pool.map(tidy, flags.keys(), flags.values()))

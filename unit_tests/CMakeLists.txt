@@ -38,12 +38,9 @@ if(LAMINA_SIMULATED_DEVICE)
   target_sources(lamina_test_reduce PRIVATE simulated_device/launches.cpp)
 endif()
 
-find_package(KokkosKernels QUIET)
-if(KokkosKernels_FOUND)
+if(TARGET lamina_kokkos_kernels)
   lamina_add_test_program(lamina_test_kokkos_kernels adoption/kokkos_kernels.cpp)
-  # Trilinos and upstream name the target differently.
-  target_link_libraries(lamina_test_kokkos_kernels PRIVATE
-    $<TARGET_NAME_IF_EXISTS:KokkosKernels::all_libs> $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels>)
+  target_link_libraries(lamina_test_kokkos_kernels PRIVATE lamina_kokkos_kernels)
   lamina_discover_tests(lamina_test_kokkos_kernels unit)
 endif()
 

@@ -46,7 +46,7 @@ is_usable() {
   case $1 in
     cmake) cmake_is_recent ;;
     compiler) has_compiler ;;
-    ninja | git | pkg-config  | patchelf | clang-format | clang-tidy | shellcheck) has_command "$1" ;;
+    ninja | git | pkg-config | patchelf | clang-format | clang-tidy-22 | shellcheck | doxygen) has_command "$1" ;;
     clang) clang_links_with -fopenmp ;;
     sanitizers) clang_links_with -fsanitize=address ;;
     venv) python3 -c 'import ensurepip' ;;

@@ -67,7 +67,7 @@ double mirrored_hill(double s, double center) {
   return sum;
 }
 
-TEST(Metadynamics, TheManualsStepAddsTemperedHills) {
+TEST(Metadynamics, AStepAddsTemperedHills) {
   Line<> line;
   const Exec exec;
   auto& plan = line.plan;

@@ -36,6 +36,24 @@ TEST(GaugeUsage, UpdatesTheMomentaOfAMilcCode) {
       1e-13);
 }
 
+TEST(GaugeUsage, AForceMovesTheMomentaOfAHotStart) {
+  namespace gauge = lamina::gauge;
+  const Kokkos::DefaultExecutionSpace exec;
+  const gauge::Lattice lattice({4, 4, 4, 8});
+  gauge::Links<double> links(exec, lattice);
+  gauge::Momenta<double> momenta(exec, lattice);
+  gauge::hot_start(exec, links, /*seed=*/1);
+
+  gauge::Force<double> force(exec, lattice, gauge::wilson());
+  const double step = 0.02;
+  const double beta = 6;
+  force.update(exec, momenta, links, step * beta / 3);
+
+  // Each of six Haar-random plaquettes adds ⟨−Tr TA(W)²⟩ / 2 = 2/3 to a link's energy.
+  const double expected = 4 * std::pow(step * beta / 3, 2) * 4 * lattice.volume();
+  EXPECT_NEAR(gauge::kinetic_energy(exec, momenta), expected, 0.05 * expected);
+}
+
 TEST(GaugeUsage, BuildsAnActionFromLoops) {
   auto loops = gauge::wilson().loops();
   for (const auto& square : gauge::all_orientations({{0, 0, 1, 1, 7, 7, 6, 6}, -0.05})) {

@@ -1,4 +1,4 @@
-"""A short form of the diblock deck."""
+"""Short forms of the diblock decks."""
 
 import os
 import shutil
@@ -10,15 +10,17 @@ PERIOD = 6
 
 
 class Melt(Case):
-    def run_melt(self, *options: str) -> None:
+    def run_deck(self, deck: str, *options: str) -> None:
         shutil.copytree(Path(__file__).parent.parent / "diblock", self.folder, dirs_exist_ok=True)
-        variables = ["plugin", os.environ["LAMINA_PLUGIN"], "width", "5", "periods", "2"]
-        variables += ["steps", "1000", *options]
-        arguments = ["-in", "in.diblock"]
+        variables = ["plugin", os.environ["LAMINA_PLUGIN"], *options]
+        arguments = ["-in", deck]
         for i in range(0, len(variables), 2):
             arguments += ["-var", *variables[i : i + 2]]
         result = self.launch(arguments)
         self.assertEqual(result.returncode, 0, result.stdout)
+
+    def run_melt(self, *options: str) -> None:
+        self.run_deck("in.diblock", "width", "5", "periods", "2", "steps", "1000", *options)
 
     def share_in_own_layer(self, name: str) -> float:
         """A belongs within a quarter period of z = 0, and B in the rest."""
@@ -38,3 +40,13 @@ class Melt(Case):
     def test_does_not_order_without_the_umbrella(self) -> None:
         self.run_melt("stiffness", "0")
         self.assertLess(self.share_in_own_layer("diblock.after"), 0.7)
+
+    def test_metadynamics_finds_lamellae_only_where_the_blocks_repel(self) -> None:
+        reach = {}
+        for repulsion in "3.0", "4.2":
+            self.run_deck("in.metadynamics", "repulsion", repulsion, "steps", "12000")
+            curve = self.rows(f"melt-{repulsion}.fes")
+            unvisited = max(energy for _, energy in curve)
+            reach[repulsion] = max(abs(s) for s, energy in curve if energy < unvisited - 0.5)
+        self.assertLess(reach["3.0"], 0.4)
+        self.assertGreater(reach["4.2"], 0.5)

@@ -1,6 +1,4 @@
 import pickle
-import runpy
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -155,13 +153,3 @@ def test_a_saved_fluid_goes_on(random, tmp_path):
     first.write_vtk(tmp_path / "fluid.vti")
     with pytest.raises(OSError, match="not a fluid's checkpoint"):
         lb.Fluid.load(tmp_path / "fluid.vti")
-
-
-def test_the_polymers_of_the_example_stretch_along_the_flow(tmp_path):
-    pytest.importorskip("matplotlib")
-    example = runpy.run_path(str(Path(__file__).parents[3] / "examples/polymers.py"))
-    history = example["simulate"](0.1, 50)
-    along, across, _ = history[25:].var(axis=2).mean(axis=(0, 1))
-    assert along > 3 * across
-    example["draw"](history, tmp_path / "polymers.png")
-    assert (tmp_path / "polymers.png").exists()

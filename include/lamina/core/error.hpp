@@ -10,12 +10,15 @@
 
 namespace lamina {
 
+/// What went wrong. Every rank gets the same kind.
 enum class ErrorKind {
+  /// A wrong value, or ranks that differ in one.
   bad_argument,
   /// A file is missing, damaged or cannot be written.
   file,
   /// A fluid or a field holds numbers that are not finite, or not physical.
   blow_up,
+  /// An allocation has failed, on the device or the host.
   out_of_memory,
   /// MPI, or what stands in for it, has failed.
   communication

@@ -24,6 +24,7 @@ struct RealOf<Kokkos::complex<T>> {
 template <class T>
 using real_t = typename detail::RealOf<std::remove_cvref_t<T>>::type;
 
+/// Whether T is a Kokkos::complex.
 template <class T>
 inline constexpr bool is_complex_v = !std::is_same_v<real_t<T>, std::remove_cvref_t<T>>;
 

@@ -6,6 +6,7 @@ namespace lamina::fourier {
 
 using Vector = std::array<double, 3>;
 using Matrix = std::array<Vector, 3>;  ///< [row][column]
+/// Whole numbers of waves along the three cell vectors.
 using Miller = std::array<int, 3>;
 
 /// A periodic cell. It must be finite, right-handed and not singular. The phases of Miller indices

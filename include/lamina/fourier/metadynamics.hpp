@@ -10,6 +10,7 @@
 
 namespace lamina::fourier {
 
+/// The range, sigma, height and stride must be set.
 struct MetadynamicsOptions {
   /// The grid covers this range of s.
   double s_min = 0;
@@ -30,6 +31,7 @@ struct MetadynamicsOptions {
   double time_step = 1;
 };
 
+/// One Gaussian that has been added to the bias.
 struct Hill {
   double time;
   double center;
@@ -66,8 +68,9 @@ class Metadynamics {
   Index steps() const;
   Index nodes() const;
 
-  // These wait.
+  /// Waits.
   FreeEnergy free_energy(const Space& exec) const;
+  /// All that have been added so far. Waits.
   std::vector<Hill> hills(const Space& exec) const;
   /// All hills so far, as `plumed sum_hills` reads them. Collective. The file is replaced once the
   /// new one is complete.
@@ -75,6 +78,7 @@ class Metadynamics {
 
   /// All that has been learnt, as plain numbers for a restart file.
   std::vector<double> save(const Space& exec) const;
+  /// How many numbers save() gives now.
   Index saved_size() const;
   /// The grid, sigma, the bias factor and kT must be those of the save. Collective.
   void restore(const Space& exec, std::span<const double> numbers);

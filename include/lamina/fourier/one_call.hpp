@@ -20,6 +20,7 @@ Plan<Real, Space> plan_for_one_call(const Space& exec, const Box& box, const Vec
 
 }  // namespace detail
 
+/// Plan::modes in one call, for first use. Waits.
 template <class Space, class Rho, class Vectors = detail::BracedModes,
           class Phases = std::vector<double>, class... Views>
 void modes(const Space& exec, const Rho& rho, const Particles<Views...>& particles, const Box& box,
@@ -32,6 +33,7 @@ void modes(const Space& exec, const Rho& rho, const Particles<Views...>& particl
   exec.fence("lamina::fourier::modes");
 }
 
+/// Plan::order_parameter in one call, which returns s.
 template <class Space, class Vectors = detail::BracedModes, class Phases = std::vector<double>,
           class... Views>
 double order_parameter(const Space& exec, const Particles<Views...>& particles, const Box& box,
@@ -47,6 +49,7 @@ double order_parameter(const Space& exec, const Particles<Views...>& particles, 
   return detail::download<Real>(exec, {s.data(), {1, 1}, {1, 1}}).front();
 }
 
+/// Plan::forces in one call, for first use. Waits.
 template <class Space, class Vectors = detail::BracedModes, class Phases = std::vector<double>,
           class... Views>
 void forces(

@@ -6,6 +6,7 @@
 // 1 is 2π radians.
 namespace lamina::fourier {
 
+/// A point on the unit circle.
 template <class V>
 struct alignas(sizeof(V) < 16 ? 2 * sizeof(V) : sizeof(V)) Phasor {
   V cos, sin;

@@ -24,6 +24,7 @@ struct StructureFactorOptions {
   int partial_types = 0;
 };
 
+/// The wave vectors with low ≤ |q| < high.
 struct Shell {
   double low = 0;
   double high = 0;
@@ -68,6 +69,7 @@ class StructureFactor {
 
   /// Forgets all frames.
   void reset();
+  /// How many have been added.
   Index frames() const;
 
   /// The Cartesian wave vectors in the present box.

@@ -35,15 +35,20 @@ std::vector<Loop> all_orientations(const Loop& loop);
 /// out.
 Action improved_action(double plaquette, double rectangle, double twisted = 0);
 
-// With β = 6/g².
+/// The plaquette alone, with β = 6/g².
 Action wilson();
+/// With rectangles of c₁ = −1/12, and β = 6/g².
 Action tree_symanzik();
+/// With rectangles of c₁ = −0.331, and β = 6/g².
 Action iwasaki();
+/// With rectangles of c₁ = −1.4067, and β = 6/g².
 Action dbw2();
 
-// MILC's forms, with β = 10/g² and the mean link u0.
+/// MILC's tree-level form, with β = 10/g² and the mean link u0.
 Action tadpole_symanzik(double u0);
+/// MILC's one-loop form, with β = 10/g² and the mean link u0.
 Action one_loop_symanzik(double u0);
+/// The same with so many flavours of HISQ quarks.
 Action one_loop_symanzik_hisq(double u0, int flavours);
 
 }  // namespace lamina::gauge

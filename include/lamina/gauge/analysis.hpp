@@ -9,6 +9,7 @@
 
 namespace lamina::gauge {
 
+/// A mean with its standard error.
 struct Estimate {
   double value = NAN;
   /// With the autocorrelation. NaN for fewer than two measurements.

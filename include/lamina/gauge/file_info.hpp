@@ -33,6 +33,7 @@ using Checksum = std::array<std::uint32_t, 2>;
 /// Free `KEY = value` pairs of a NERSC or ILDG file.
 using Metadata = std::map<std::string, std::string>;
 
+/// What a configuration file says about itself.
 struct FileInfo {
   Encoding encoding;
   std::array<int, 4> extents{};

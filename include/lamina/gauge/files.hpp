@@ -10,6 +10,7 @@
 
 namespace lamina::gauge {
 
+/// The options of read and inspect.
 struct ReadOptions {
   Storage storage = Storage::reals18;
   /// A 32-bit file is too far from SU(3) for 12 doubles, and for the fastest force in double,

@@ -7,6 +7,7 @@
 
 namespace lamina::gauge {
 
+/// The options of Flow::advance.
 struct FlowOptions {
   /// The most by which a link may differ, after a step, from where a second-order step would put
   /// it.
@@ -15,6 +16,7 @@ struct FlowOptions {
   double interval = 0;
 };
 
+/// E and Q at one flow time.
 struct FlowRecord {
   /// Since the call began.
   double time = 0;

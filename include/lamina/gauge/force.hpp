@@ -37,6 +37,7 @@ class Force {
   static_assert(detail::check_field_types<Real, Space>());
 
  public:
+  /// Plans and allocates, and waits.
   Force(const Space& exec, const Lattice& lattice, const PathTable& table);
   Force(const Space& exec, const Lattice& lattice, const Action& action);
 

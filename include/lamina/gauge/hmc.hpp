@@ -10,9 +10,11 @@ namespace lamina::gauge {
 /// at equal cost has a much smaller error.
 enum class Integrator { leapfrog, omelyan };
 
+/// What an Hmc is made from.
 struct HmcOptions {
   /// Must be set.
   double beta = 0;
+  /// Use another for each independent chain.
   std::uint64_t seed = 0;
   /// The molecular-dynamics time of a trajectory, and the steps it is cut into.
   double length = 1;
@@ -24,6 +26,7 @@ struct HmcOptions {
 /// lattice accepts nothing. It does not sample exp(−S).
 enum class Accept { metropolis, always };
 
+/// The outcome of one trajectory.
 struct Trajectory {
   bool accepted = false;
   /// H at the end of the trajectory less H at its start.

@@ -27,7 +27,9 @@ class Lattice {
   const Extents& extents() const& { return extents_; }
   Index volume() const;
 
+  /// Where this rank's block starts.
   const Extents& local_origin() const& { return local_origin_; }
+  /// Of this rank's block.
   const Extents& local_extents() const& { return local_extents_; }
   Index local_volume() const;
 

@@ -102,6 +102,7 @@ class Links {
   /// Finds out whether the links are unitary, and throws if 12 reals cannot hold them. Waits.
   void finish_import(const Space& exec);
 
+  /// Into an array of the form that import_milc takes. Does not wait.
   template <class View>
   void export_milc(const Space& exec, const View& links, const Convention& convention = {}) const {
     export_field(exec,
@@ -117,6 +118,7 @@ class Links {
                  convention, &order);
   }
 
+  /// Into arrays of the form that import_qdp takes. Does not wait.
   template <class View>
   void export_qdp(const Space& exec, const std::array<View, 4>& links,
                   const Convention& convention = {}) const {

@@ -50,6 +50,7 @@ struct WilsonLoops {
   }
 };
 
+/// The spatial and the temporal plaquette.
 template <class Real, class Space>
 Plaquettes plaquettes(const Space& exec, const Links<Real, Space>& links);
 
@@ -83,6 +84,7 @@ double action_value(const Space& exec, const Links<Real, Space>& links, const Ac
 template <class Real, class Space>
 double kinetic_energy(const Space& exec, const Momenta<Real, Space>& momenta);
 
+/// E in its spatial and temporal parts, and Q.
 template <class Real, class Space>
 CloverParts clover_parts(const Space& exec, const Links<Real, Space>& links);
 
@@ -91,6 +93,7 @@ CloverParts clover_parts(const Space& exec, const Links<Real, Space>& links);
 template <class Real, class Space>
 std::vector<CloverParts> clover_slices(const Space& exec, const Links<Real, Space>& links);
 
+/// The energy density E and the topological charge Q.
 template <class Real, class Space>
 Clover clover(const Space& exec, const Links<Real, Space>& links) {
   const CloverParts parts = clover_parts(exec, links);

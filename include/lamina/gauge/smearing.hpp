@@ -28,6 +28,7 @@ struct Hyp {
   bool spatial = false;
 };
 
+/// A kind of smearing, with its parameters.
 using Smearing = std::variant<Stout, Ape, Hyp>;
 
 /// Keeps the scratch of one kind of smearing, for loops. Calls are collective.
@@ -52,18 +53,21 @@ template <class Real, class Space>
 Links<Real, Space> smear(const Space& exec, const Links<Real, Space>& links,
                          const Smearing& smearing, int steps = 1);
 
+/// smear with Stout, over all four axes.
 template <class Real, class Space>
 Links<Real, Space> stout(const Space& exec, const Links<Real, Space>& links, double rho,
                          int steps = 1) {
   return smear(exec, links, Stout{rho}, steps);
 }
 
+/// smear with Ape, over all four axes.
 template <class Real, class Space>
 Links<Real, Space> ape(const Space& exec, const Links<Real, Space>& links, double alpha,
                        int steps = 1) {
   return smear(exec, links, Ape{alpha}, steps);
 }
 
+/// smear with Hyp and its default parameters.
 template <class Real, class Space>
 Links<Real, Space> hyp(const Space& exec, const Links<Real, Space>& links, int steps = 1) {
   return smear(exec, links, Hyp{}, steps);

@@ -9,6 +9,7 @@
 
 namespace lamina::lb {
 
+/// The options of collide.
 struct Collision {
   /// The even relaxation rate, in (0, 2).
   double omega = 1;

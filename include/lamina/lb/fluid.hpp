@@ -33,6 +33,7 @@ class Fluid {
                 "a Fluid runs on Kokkos::DefaultExecutionSpace or DefaultHostExecutionSpace");
 
  public:
+  /// A fluid of `size` nodes. Pass a Communicator as `distribution` to spread it over ranks.
   Fluid(const Space& exec, const Size& size, const Parameters& parameters,
         const Distribution& distribution = {});
 
@@ -70,6 +71,7 @@ class Fluid {
     const Input<4> field = in<4>(velocity);
     replace_walls(exec, detail::integers<Space, 3>(labels), &field);
   }
+  /// Turns all solid nodes into fluid. Waits.
   void clear_walls(const Space& exec);
   /// Writes the label of each node.
   template <class Labels>
@@ -96,7 +98,9 @@ class Fluid {
   void set_shear(Shear shear);
   /// Replaces the uniform force density.
   void set_force(const std::array<double, 3>& force);
+  /// Acts from the next step.
   void set_viscosity(double viscosity);
+  /// Acts from the next step. 0 turns the fluctuations off.
   void set_kT(double kT);
 
   /// Copies a force density per node, which acts besides the uniform one.
@@ -104,6 +108,7 @@ class Fluid {
   void set_force_field(const Space& exec, const Force& force) {
     copy_force_field(exec, in<4>(force));
   }
+  /// Frees the force per node. Waits.
   void clear_force_field();
 
   /// Sets the populations to the equilibrium of these fields, between images that already slide.
@@ -114,11 +119,13 @@ class Fluid {
   /// Sets the populations to the steady linear profile of the current shear velocity.
   void initialize_steady_shear(const Space& exec);
 
-  // The read-outs describe the populations that the next streaming will give.
+  /// Writes ρ into a View (x, y, z). Like every read-out, it describes the populations that the
+  /// next streaming will give.
   template <class Density>
   void density(const Space& exec, const Density& density) const {
     read_density(exec, out<3>(density));
   }
+  /// Writes u into a View (x, y, z, 3).
   template <class Velocity>
   void velocity(const Space& exec, const Velocity& velocity) const {
     read_velocity(exec, out<4>(velocity));
@@ -139,6 +146,7 @@ class Fluid {
   void populations(const Space& exec, const Pdfs& pdfs) const {
     read_populations(exec, out<4>(pdfs));
   }
+  /// Replaces them, from a View (x, y, z, 19).
   template <class Pdfs>
   void set_populations(const Space& exec, const Pdfs& pdfs) {
     write_populations(exec, in<4>(pdfs));
@@ -165,11 +173,13 @@ class Fluid {
   /// Writes density, velocity, stress and labels as VTK image data, in one .vti file.
   void write_vtk(const Space& exec, const std::filesystem::path& path) const;
 
+  /// The step, the offset and the seed as they are now.
   State state() const;
   /// As they are now; `offset` and `seed` are those of the start.
   Parameters parameters() const;
   /// The velocity of the image above the box at the current step.
   double shear_velocity() const;
+  /// Of the whole grid.
   const Size& size() const&;
   Size size() const&& { return size(); }
   /// The part of the grid that this rank holds.

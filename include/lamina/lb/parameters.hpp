@@ -9,6 +9,7 @@
 
 namespace lamina::lb {
 
+/// How a Fluid keeps its populations.
 enum class Storage {
   /// Populations are stored in the precision of the arithmetic.
   full,
@@ -16,18 +17,23 @@ enum class Storage {
   half
 };
 
+/// What a Fluid is made from, in lattice units.
 struct Parameters {
   /// Kinematic viscosity. It has no default.
   double viscosity = 0;
+  /// How the image above the box moves. By default it stands still.
   Shear shear{};
   /// Displacement of the image above the box at the start.
   double offset = 0;
+  /// The axis along which that image moves.
   Axis flow = Axis::x;
+  /// The normal of the shear plane.
   Axis gradient = Axis::y;
   /// Force density on every node.
   std::array<double, 3> force{};
   /// Thermal energy; 0 turns the fluctuations off.
   double kT = 0;
+  /// Of the thermal noise.
   std::uint64_t seed = 0;
   /// Density of the fluid at rest. Populations are stored as deviations from that state.
   double density = 1;

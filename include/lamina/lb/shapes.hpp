@@ -7,6 +7,7 @@
 
 namespace lamina::lb {
 
+/// A region of space, as plane, sphere, cylinder and outside make it.
 struct Shape {
   enum class Kind { half_space, sphere, cylinder };
 

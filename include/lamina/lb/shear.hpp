@@ -5,6 +5,7 @@
 
 namespace lamina::lb {
 
+/// Of the image above the box, along the flow.
 struct Motion {
   double displacement = 0;
   double velocity = 0;
@@ -14,6 +15,7 @@ struct Motion {
 /// the displacement matter, so the offset stays continuous. An empty function means no shear.
 using Shear = std::function<Motion(double time)>;
 
+/// The images stand still.
 Shear no_shear();
 
 /// displacement = velocity * time

@@ -20,6 +20,7 @@ struct FixedPoint {
   return true;
 }
 
+/// Decodes one number.
 template <class Real = double>
 KOKKOS_INLINE_FUNCTION constexpr Real from_fixed_point(FixedPoint fixed) {
   static_assert(std::is_floating_point_v<Real>, "fixed point decodes to float or double");

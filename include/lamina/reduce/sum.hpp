@@ -16,6 +16,7 @@ namespace lamina {
 template <class T>
 using sum_t = typename detail::Element<std::remove_cv_t<T>>::Sum;
 
+/// Σ x_i, as a sum_t, for a rank-1 View. Waits for `exec`.
 template <class Space, class X>
 [[nodiscard]] auto sum(const Space& exec, const X& x, const Communicator& communicator = {}) {
   using T = detail::element_t<X>;

@@ -25,17 +25,17 @@ typedef enum {
   LAMINA_BLOW_UP,
   LAMINA_OUT_OF_MEMORY,
   LAMINA_COMMUNICATION_ERROR,
-  /* Kokkos or the GPU's runtime has failed. */
+  /** Kokkos or the GPU's runtime has failed. */
   LAMINA_BACKEND_ERROR
 } lamina_status;
 
-/* What went wrong in this thread's last call that failed. */
+/** What went wrong in this thread's last call that failed. */
 const char* lamina_error_message(void);
 
 /* Arrays ------------------------------------------------------------------------------------- */
 
 typedef enum {
-  /* Of an array that is left out. */
+  /** Of an array that is left out. */
   LAMINA_NONE = 0,
   LAMINA_FLOAT,
   LAMINA_DOUBLE,
@@ -46,17 +46,17 @@ typedef enum {
   LAMINA_INT64,
   LAMINA_UINT32,
   LAMINA_UINT64,
-  /* Only for the labels of walls. */
+  /** Only for the labels of walls. */
   LAMINA_UINT8
 } lamina_type;
 
-/* Numbers in host or device memory. A call waits if it is given any in host memory. */
+/** Numbers in host or device memory. A call waits if it is given any in host memory. */
 typedef struct {
   void* data;
   lamina_type type;
   int rank;
   int64_t extent[5];
-  /* In bytes. 0 steps over all of the next axis, so with no strides the order is C's. */
+  /** In bytes. 0 steps over all of the next axis, so with no strides the order is C's. */
   int64_t stride[5];
 } lamina_array;
 
@@ -69,13 +69,13 @@ typedef struct {
   unsigned char: LAMINA_UINT8, \
   unsigned: LAMINA_UINT32, unsigned long: LAMINA_UINT64, unsigned long long: LAMINA_UINT64)
 
-/* The same member of every struct of an array: its first number, the struct's size, and the
+/** The same member of every struct of an array: its first number, the struct's size, and the
  * extents, of which the first counts the structs. */
 #define LAMINA_MEMBER(first, struct_size, ...) \
   ((lamina_array){(void*)(first), LAMINA_TYPE_OF(*(first)), \
                   (int)(sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t)), {__VA_ARGS__}, {struct_size}})
 
-/* A contiguous array: its first number, and the extents. */
+/** A contiguous array: its first number, and the extents. */
 #define LAMINA_ARRAY(first, ...) LAMINA_MEMBER(first, 0, __VA_ARGS__)
 #define LAMINA_SCALAR(pointer) ((lamina_array){(void*)(pointer), LAMINA_TYPE_OF(*(pointer)), 0, {0}, {0}})
 #define LAMINA_NO_ARRAY ((lamina_array){NULL, LAMINA_NONE, 0, {0}, {0}})
@@ -84,31 +84,31 @@ typedef struct {
 
 /* Contexts ----------------------------------------------------------------------------------- */
 
-/* Where calls run, and over which ranks. One thread at a time may use it. */
+/** Where calls run, and over which ranks. One thread at a time may use it. */
 typedef struct lamina_context lamina_context;
 
-/* `stream` is a cudaStream_t, or NULL for the default one. Starts Kokkos if nobody has. */
+/** `stream` is a cudaStream_t, or NULL for the default one. Starts Kokkos if nobody has. */
 lamina_status lamina_context_create(lamina_context** context, void* stream);
 lamina_status lamina_wait(lamina_context* context);
 
-/* Frees a context or any other object. NULL is allowed. */
+/** Frees a context or any other object. NULL is allowed. */
 void lamina_destroy(void* object);
 
-/* Stops Kokkos now and not at exit, if Lamina started it. No call works afterwards. */
+/** Stops Kokkos now and not at exit, if Lamina started it. No call works afterwards. */
 void lamina_finalize(void);
 
-/* For the MPI that Lamina was built with: lamina_use_mpi(context, &comm, sizeof comm). */
+/** For the MPI that Lamina was built with: lamina_use_mpi(context, &comm, sizeof comm). */
 lamina_status lamina_use_mpi(lamina_context* context, const void* comm, size_t comm_size);
 lamina_status lamina_use_fortran_mpi(lamina_context* context, int comm);
 
-/* For any other MPI. They serve the reductions and the Fourier module, and return 0 if they
+/** For any other MPI. They serve the reductions and the Fourier module, and return 0 if they
  * succeed. */
 typedef struct {
   int rank;
   int size;
-  /* Gives every rank the `bytes` of each, in rank order. */
+  /** Gives every rank the `bytes` of each, in rank order. */
   int (*gather)(void* all, const void* own, int bytes, void* data);
-  /* Replaces each value by its sum over the ranks, with the same bits on every rank. */
+  /** Replaces each value by its sum over the ranks, with the same bits on every rank. */
   int (*sum)(double* values, int count, void* data);
   void* data;
 } lamina_collectives;
@@ -118,15 +118,15 @@ lamina_status lamina_use_collectives(lamina_context* context,
 
 /* Reductions --------------------------------------------------------------------------------- */
 
-/* A result holds the same kind of number as x, in 32 or 64 bits. */
+/** A result holds the same kind of number as x, in 32 or 64 bits. */
 lamina_status lamina_sum(lamina_context* context, lamina_array result, lamina_array x);
 lamina_status lamina_dot(lamina_context* context, lamina_array result, lamina_array x,
                          lamina_array y);
-/* The sums of the first result.extent[0] columns. */
+/** The sums of the first result.extent[0] columns. */
 lamina_status lamina_sum_columns(lamina_context* context, lamina_array result, lamina_array x);
-/* `factor` is one number. */
+/** `factor` is one number. */
 lamina_status lamina_scale(lamina_context* context, lamina_array x, lamina_array factor);
-/* Fixed point is held in 64-bit integers. */
+/** Fixed point is held in 64-bit integers. */
 lamina_status lamina_to_fixed_point(lamina_context* context, lamina_array fixed, lamina_array x);
 lamina_status lamina_from_fixed_point(lamina_context* context, lamina_array x, lamina_array fixed);
 

@@ -23,8 +23,8 @@ typedef struct {
   int gradient;
   double force[3];
   int ghost_layers;
-  /* For a block of a larger grid: its first row along the gradient, and the rows of the grid, which
-   * are the block's own if 0. */
+  /** For a block of a larger grid: its first row along the gradient, and the rows of the grid,
+   * which are the block's own if 0. */
   int64_t first_row;
   int64_t grid_rows;
 } lamina_collision;
@@ -40,11 +40,11 @@ typedef struct {
 lamina_collision lamina_default_collision(void);
 lamina_images lamina_default_images(void);
 
-/* `force` may be left out. `region` is NULL for all interior nodes. */
+/** `force` may be left out. `region` is NULL for all interior nodes. */
 lamina_status lamina_collide(lamina_context* context, lamina_array pdfs, lamina_array force,
                              const lamina_collision* collision, const lamina_block* region);
 
-/* For fields that are split over the context's ranks. `grid` has the ranks along each axis, or is
+/** For fields that are split over the context's ranks. `grid` has the ranks along each axis, or is
  * NULL. */
 typedef struct lamina_ghost_exchange lamina_ghost_exchange;
 
@@ -55,7 +55,7 @@ lamina_status lamina_ghost_exchange_create(lamina_context* context,
 lamina_status lamina_ghost_exchange_block(const lamina_ghost_exchange* exchange,
                                           lamina_block* block);
 
-/* `exchange` is NULL for a field that holds the whole grid. */
+/** `exchange` is NULL for a field that holds the whole grid. */
 lamina_status lamina_fill_ghosts(lamina_context* context, lamina_ghost_exchange* exchange,
                                  lamina_array field, const lamina_images* images);
 lamina_status lamina_fill_velocity_ghosts(lamina_context* context, lamina_ghost_exchange* exchange,
@@ -63,7 +63,7 @@ lamina_status lamina_fill_velocity_ghosts(lamina_context* context, lamina_ghost_
 
 /* The fluid ---------------------------------------------------------------------------------- */
 
-/* Set one of: `velocity`; `amplitude` and `angular_frequency`; `motion`. With none there is no
+/** Set one of: `velocity`; `amplitude` and `angular_frequency`; `motion`. With none there is no
  * shear. */
 typedef struct {
   double velocity;
@@ -83,7 +83,7 @@ typedef struct {
   double kT;
   uint64_t seed;
   double density;
-  /* Whether a fluid in float stores its populations in 16 bits. */
+  /** Whether a fluid in float stores its populations in 16 bits. */
   int half_storage;
 } lamina_fluid_parameters;
 
@@ -106,7 +106,7 @@ typedef struct lamina_fluid lamina_fluid;
 
 lamina_fluid_parameters lamina_default_fluid_parameters(void);
 
-/* `grid` has the ranks along each axis, or is NULL. */
+/** `grid` has the ranks along each axis, or is NULL. */
 lamina_status lamina_fluid_create(lamina_context* context, lamina_fluid** fluid, lamina_type real,
                                   const int64_t size[3], const lamina_fluid_parameters* parameters,
                                   const int grid[3]);
@@ -122,7 +122,7 @@ lamina_status lamina_fluid_set_force(lamina_context* context, lamina_fluid* flui
 lamina_status lamina_fluid_set_viscosity(lamina_context* context, lamina_fluid* fluid,
                                          double viscosity);
 lamina_status lamina_fluid_set_kT(lamina_context* context, lamina_fluid* fluid, double kT);
-/* Leave `force` out to clear it. */
+/** Leave `force` out to clear it. */
 lamina_status lamina_fluid_set_force_field(lamina_context* context, lamina_fluid* fluid,
                                            lamina_array force);
 lamina_status lamina_fluid_initialize(lamina_context* context, lamina_fluid* fluid,
@@ -137,7 +137,7 @@ lamina_status lamina_fluid_stress(lamina_context* context, const lamina_fluid* f
                                   lamina_array stress);
 lamina_status lamina_fluid_totals(lamina_context* context, const lamina_fluid* fluid,
                                   lamina_totals* totals);
-/* planes x 14 doubles: the density, the velocity, the stress and the number of fluid nodes. */
+/** planes x 14 doubles: the density, the velocity, the stress and the number of fluid nodes. */
 lamina_status lamina_fluid_plane_averages(lamina_context* context, const lamina_fluid* fluid,
                                           lamina_array averages, int axis);
 
@@ -152,8 +152,8 @@ lamina_status lamina_fluid_import_state(lamina_context* context, lamina_fluid* f
 
 lamina_status lamina_fluid_save(lamina_context* context, const lamina_fluid* fluid,
                                 const char* path);
-/* The fluid has the precision that was saved. `shear` is NULL unless the protocol was a `motion` of
- * your own, and `grid` is as for lamina_fluid_create. */
+/** The fluid has the precision that was saved. `shear` is NULL unless the protocol was a `motion`
+ * of your own, and `grid` is as for lamina_fluid_create. */
 lamina_status lamina_fluid_load(lamina_context* context, lamina_fluid** fluid, const char* path,
                                 const lamina_shear* shear, const int grid[3]);
 lamina_status lamina_fluid_write_vtk(lamina_context* context, const lamina_fluid* fluid,
@@ -165,18 +165,18 @@ typedef enum { LAMINA_PLANE, LAMINA_SPHERE, LAMINA_CYLINDER } lamina_shape_kind;
 
 typedef struct {
   lamina_shape_kind kind;
-  /* Or a point of the plane. */
+  /** Or a point of the plane. */
   double center[3];
-  /* Of a plane. It points into the fluid. */
+  /** Of a plane. It points into the fluid. */
   double normal[3];
-  /* Of a cylinder. */
+  /** Of a cylinder. */
   int axis;
   double radius;
-  /* Whether all that the shape leaves out is meant. */
+  /** Whether all that the shape leaves out is meant. */
   int outside;
 } lamina_shape;
 
-/* Labels are integers of any type: 0 for fluid, or 1 to 255 for a body. These two change only the
+/** Labels are integers of any type: 0 for fluid, or 1 to 255 for a body. These two change only the
  * shape's nodes of your array. */
 lamina_status lamina_fluid_mark(lamina_context* context, const lamina_fluid* fluid,
                                 lamina_array labels, const lamina_shape* shape, int label);
@@ -184,12 +184,12 @@ lamina_status lamina_fluid_mark_velocity(lamina_context* context, const lamina_f
                                          lamina_array field, const lamina_shape* shape,
                                          const double velocity[3],
                                          const double angular_velocity[3]);
-/* Leave `velocity` out for walls at rest, and `labels` too for no walls. */
+/** Leave `velocity` out for walls at rest, and `labels` too for no walls. */
 lamina_status lamina_fluid_set_walls(lamina_context* context, lamina_fluid* fluid,
                                      lamina_array labels, lamina_array velocity);
 lamina_status lamina_fluid_walls(lamina_context* context, const lamina_fluid* fluid,
                                  lamina_array labels);
-/* bodies x 2 x 3 doubles, from label 1 to at least the largest: the force from the fluid, and that
+/** bodies x 2 x 3 doubles, from label 1 to at least the largest: the force from the fluid, and that
  * from particles. */
 lamina_status lamina_fluid_wall_forces(lamina_context* context, const lamina_fluid* fluid,
                                        lamina_array forces);
@@ -197,16 +197,16 @@ lamina_status lamina_fluid_wall_forces(lamina_context* context, const lamina_flu
 /* Particles. Each array is of float or of double, whatever the fluid's precision. -------------- */
 
 typedef struct {
-  /* N x 3. `forces`, all but the fluid's, may be left out. */
+  /** N x 3. `forces`, all but the fluid's, may be left out. */
   lamina_array positions;
   lamina_array velocities;
   lamina_array forces;
-  /* N, or left out for the one number below. */
+  /** N, or left out for the one number below. */
   lamina_array masses;
   lamina_array frictions;
   double mass;
   double friction;
-  /* N different integers that key the noise. On one rank they may be left out. */
+  /** N different integers that key the noise. On one rank they may be left out. */
   lamina_array tags;
 } lamina_fluid_particles;
 
@@ -215,7 +215,7 @@ lamina_status lamina_fluid_coupled_step(lamina_context* context, lamina_fluid* f
                                         const lamina_fluid_particles* particles);
 lamina_status lamina_fluid_velocity_at(lamina_context* context, const lamina_fluid* fluid,
                                        lamina_array velocities, lamina_array positions);
-/* They act in the next step alone. */
+/** They act in the next step alone. */
 lamina_status lamina_fluid_spread_forces(lamina_context* context, lamina_fluid* fluid,
                                          lamina_array positions, lamina_array forces);
 
