@@ -21,3 +21,11 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
   include(CPack)
 endif()
+
+# What must be built before an install.
+add_custom_target(lamina_libraries)
+foreach(library lamina lamina_c lamina_c_mpi lamina_fortran lamina_lammps)
+  if(TARGET ${library})
+    add_dependencies(lamina_libraries ${library})
+  endif()
+endforeach()

@@ -20,6 +20,10 @@ def run_doxygen(name: str, *inputs: Path) -> str:
     quoted = " ".join(f'"{path}"' for path in inputs)
     settings += f'INPUT = {quoted}\nXML_OUTPUT = "{WORK / name}"\nSTRIP_FROM_PATH = "{ROOT}"\n'
     subprocess.run(["doxygen", "-"], input=settings, text=True, check=True)
+    # Breathe would show private members too.
+    private = r'<(sectiondef|innerclass) [^>]*"(private|friend).*?</\1>'
+    for page in (WORK / name).glob("*.xml"):
+        page.write_text(re.sub(private, "", page.read_text(), flags=re.DOTALL))
     return str(WORK / name)
 
 

@@ -57,7 +57,7 @@ std::function<void()> prepare_sum(bool through_c) {
   const Kokkos::View<float*> x("x", 1000);
   const Kokkos::View<float> total("total");
   Kokkos::deep_copy(x, 0.5F);
-  const auto call = [=, context = make_context()] {
+  auto call = [=, context = make_context()] {
     through_c ? ok(lamina_sum(context.get(), array_of(total), array_of(x))) : sum(Exec(), total, x);
   };
   call();
@@ -114,7 +114,7 @@ std::function<void()> prepare_biased_step(bool through_c, bool is_metadynamics) 
 std::function<void()> prepare_collide(bool through_c) {
   const Kokkos::View<float****, Kokkos::LayoutLeft> pdfs("pdfs", 10, 10, 10, 19);
   Kokkos::deep_copy(pdfs, 1.0F / 19);
-  const auto call = [=, context = make_context(), collision = lamina_default_collision()] {
+  auto call = [=, context = make_context(), collision = lamina_default_collision()] {
     through_c ? ok(lamina_collide(context.get(), array_of(pdfs), {}, &collision, nullptr))
               : lb::collide(Exec(), pdfs, {});
   };

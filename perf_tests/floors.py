@@ -10,6 +10,7 @@ import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -89,7 +90,11 @@ def gauge_cases(size: str, dtype: str, folder: Path) -> Iterator[Case]:
     yield "stout in one call", 2.5 * field, lambda: gauge.stout(links, 0.1)
     yield "Flow.step", 7 * field, lambda: flow.step(smeared, 0.01)
     for name in "nersc", "openqcd":
-        yield f"write {name}", 3 * field, partial(gauge.write, folder / (size + name), links, format=name)
+        yield (
+            f"write {name}",
+            3 * field,
+            partial(gauge.write, folder / (size + name), links, format=name),
+        )
         yield f"read {name}", 3 * field, partial(gauge.read, folder / (size + name), dtype=dtype)
 
 
@@ -97,7 +102,7 @@ def fourier_cases(size: str, dtype: str, _folder: Path) -> Iterator[Case]:
     box = fourier.Box(11, 13, 17, xy=0.1)
     points = random.uniform(0, 11, (PARTICLES[size], 3)).astype(dtype)
     forces, types = np.empty_like(points), np.arange(len(points)) % 2
-    kinds = {"types": types, "amplitudes": np.array([1, -1], dtype)}
+    kinds: dict[str, Any] = {"types": types, "amplitudes": np.array([1, -1], dtype)}
     plan = fourier.Plan(box, miller=[[0, 0, 3], [1, 2, 0]], dtype=dtype)
     hills = fourier.Metadynamics(s_min=-2, s_max=2, sigma=0.02, height=1, stride=100)
     read = points.nbytes + types.nbytes
@@ -120,7 +125,8 @@ def main() -> None:
     print(f"{'':22}" + "".join(f"{size:>20}" for size in FLUIDS))
     with tempfile.TemporaryDirectory() as folder:
         for cases in fluid_cases, gauge_cases, fourier_cases:
-            for row in zip(*(cases(size, options.dtype, Path(folder)) for size in FLUIDS)):
+            columns = [cases(size, options.dtype, Path(folder)) for size in FLUIDS]
+            for row in zip(*columns, strict=True):
                 if re.search(options.filter, row[0][0]):
                     times = [(seconds(call), moved / bandwidth) for _, moved, call in row]
                     cells = [f"{1e6 * time:11,.0f} {time / floor:7.1f}×" for time, floor in times]

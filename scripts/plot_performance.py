@@ -47,6 +47,10 @@ def read_jobs() -> dict[str, Peer]:
         return {job: peers[benchmark] for job, benchmark in list(csv.reader(table))[1:]}
 
 
+def goal_of(peer: Peer, time: float) -> str:
+    return f"{peer.goal:,g}" + (" (missed)" if time > peer.goal else "")
+
+
 def speed_up(other: float, time: float) -> str:
     return "-" if math.isnan(time) else f"{other / time:.2f}×"
 
@@ -71,9 +75,10 @@ def peer_table(run: runs.Run, module: str) -> str:
     header = ["Benchmark", "µs", "Goal", "Of copy", "Peer", "Peer µs", "Speed-up"]
     rows = []
     for peer in read_peers(module):
+        if peer in read_jobs().values():
+            continue
         name, time = peer.benchmark, run.microseconds.get(peer.benchmark, math.nan)
-        goal = f"{peer.goal:,g}" + (" (missed)" if time > peer.goal else "")
-        row = [f"`{name}`", figure(time), goal, run.share_of_copy(name), peer.name]
+        row = [f"`{name}`", figure(time), goal_of(peer, time), run.share_of_copy(name), peer.name]
         row += [figure(peer.microseconds), speed_up(peer.microseconds, time)]
         if module == "lb":
             row += [node_updates(name, time), node_updates(name, peer.microseconds)]
@@ -86,8 +91,10 @@ def jobs_table(run: runs.Run) -> str:
     for job, peer in read_jobs().items():
         time = run.microseconds.get(peer.benchmark, math.nan)
         gain = "not measured" if math.isnan(time) else speed_up(peer.microseconds, time)
-        rows.append([job, figure(time), peer.name, figure(peer.microseconds), gain])
-    return table(["Job, in float", "µs", "Strongest peer", "Its µs", "Speed-up"], rows)
+        rows.append(
+            [job, figure(time), goal_of(peer, time), peer.name, figure(peer.microseconds), gain]
+        )
+    return table(["Job, in float", "µs", "Goal", "Strongest peer", "Its µs", "Speed-up"], rows)
 
 
 def kokkos_kernels_table(run: runs.Run) -> str:
@@ -181,7 +188,7 @@ def draw_chart(run: runs.Run) -> None:
     axes.bar_label(axes.barh(list(gains), list(gains.values()), color=colours), fmt=" %.2f×")
     axes.axvline(1, color="black", linewidth=0.8)
     axes.invert_yaxis()
-    axes.margins(x=0.1, y=0.02)
+    axes.margins(x=0.14, y=0.02)
     axes.spines[["top", "right"]].set_visible(False)
     axes.set_xlabel("Lamina's speed over that of the strongest peer, in float on one H100")
     chart.savefig(DOCS / "img" / "speedups.png", dpi=110)

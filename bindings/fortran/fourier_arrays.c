@@ -9,11 +9,11 @@ static lamina_particles particles_of(fortran_array positions, fortran_array type
 static lamina_force_outputs outputs_of(fortran_array forces, fortran_array virial,
                                        fortran_array particle_virials, const int* accumulate) {
   return (lamina_force_outputs){as_list(forces), as_is(virial), as_matrix_list(particle_virials, 1),
-                                accumulate != NULL ? *accumulate : 0};
+                                accumulate != nullptr ? *accumulate : 0};
 }
 
 static lamina_normalization normalization_of(const lamina_normalization* given) {
-  return given != NULL ? *given : LAMINA_PER_PARTICLE;
+  return given != nullptr ? *given : LAMINA_PER_PARTICLE;
 }
 
 lamina_status lamina_fortran_plan_from_miller(lamina_context* context, lamina_plan** plan,

@@ -2,7 +2,7 @@
 #include "arrays.h"
 
 static lamina_ghost_exchange* exchange_of(lamina_ghost_exchange* const* given) {
-  return given != NULL ? *given : NULL;
+  return given != nullptr ? *given : nullptr;
 }
 
 lamina_status lamina_fortran_collide(lamina_context* context, fortran_array pdfs,

@@ -76,6 +76,7 @@ template <class Make>
 auto with_vectors(const System& system, const Make& make) {
   if (!system.box_bound) return make(system.vectors);
   std::vector<Miller> miller;
+  miller.reserve(system.vectors.size());
   for (const Vector& n : system.vectors) {
     miller.push_back({static_cast<int>(n[0]), static_cast<int>(n[1]), static_cast<int>(n[2])});
   }

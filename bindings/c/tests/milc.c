@@ -1,5 +1,6 @@
 /* Replaces the gauge force of a program that is shaped like MILC, and checks it against a plain
  * one. */
+/* NOLINTBEGIN(modernize-use-nullptr): MILC is older than C23 */
 #include <complex.h>
 #include <math.h>
 #include <stdio.h>
@@ -327,3 +328,4 @@ int main(void) {
   free(lattice);
   return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
+/* NOLINTEND(modernize-use-nullptr) */

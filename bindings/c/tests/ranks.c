@@ -21,8 +21,8 @@ int main(int argc, char** argv) {
   MPI_Comm_rank(world, &rank);
   MPI_Comm_size(world, &ranks);
 
-  lamina_context* context = NULL;
-  expect(lamina_context_create(&context, NULL) == LAMINA_OK, "a context");
+  lamina_context* context = nullptr;
+  expect(lamina_context_create(&context, nullptr) == LAMINA_OK, "a context");
   expect(lamina_use_mpi(context, &world, 1) == LAMINA_BAD_ARGUMENT, "another MPI is refused");
   expect(lamina_use_mpi(context, &world, sizeof(MPI_Comm)) == LAMINA_OK, "its ranks");
 
@@ -33,12 +33,12 @@ int main(int argc, char** argv) {
 
   const lamina_status status =
       lamina_sum(context, LAMINA_SCALAR(&total), rank == 1 ? LAMINA_NO_ARRAY : LAMINA_ARRAY(x, 3));
-  expect(status == LAMINA_BAD_ARGUMENT && strstr(lamina_error_message(), "on rank 1") != NULL,
+  expect(status == LAMINA_BAD_ARGUMENT && strstr(lamina_error_message(), "on rank 1") != nullptr,
          "one rank's bad array is an error on all");
 
   lamina_destroy(context);
   lamina_finalize();
-  expect(lamina_context_create(&context, NULL) == LAMINA_BAD_ARGUMENT, "Kokkos stays stopped");
+  expect(lamina_context_create(&context, nullptr) == LAMINA_BAD_ARGUMENT, "Kokkos stays stopped");
   MPI_Finalize();
   return failures;
 }

@@ -30,3 +30,11 @@ __all__ = [
     "synchronize",
     "to_fixed_point",
 ]
+
+# help() lists a compiled class only if its module names it.
+for _module in fourier, gauge, lb:
+    vars(_module)["__all__"] = [
+        name
+        for name, member in vars(_module).items()
+        if not name.startswith("_") and getattr(member, "__module__", "").startswith("lamina")
+    ]

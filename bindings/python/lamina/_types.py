@@ -1,5 +1,6 @@
 """The names in the signatures, and the results that have several parts."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -60,7 +61,9 @@ class PlaneAverages(NamedTuple):
         return cls(density[:, 0], velocity, stress.reshape(-1, 3, 3), nodes[:, 0].astype(np.int64))
 
 
-class WallForces(NamedTuple):
+# No tuple, whose index would be taken for a label.
+@dataclass(frozen=True)
+class WallForces:
     """Each (bodies, 3), starting with label 1."""
 
     from_fluid: NumPyArray

@@ -24,7 +24,8 @@ template <class Real, class Object>
 auto& in_precision(const char* name, const Object& object) {
   if (object.real() != type_of<Real>())
     throw WrongType(std::string("lamina.gauge: ") + name +
-                    " must have the dtype of the other arguments");
+                    " must have the dtype of the other arguments, " +
+                    (std::is_same_v<Real, float> ? "float32" : "float64"));
   return std::get < std::is_same_v<Real, float> ? 0 : 1 > (object.object);
 }
 

@@ -68,7 +68,7 @@ Fluid load_fluid(const std::filesystem::path& path, const AnyShear& shear, const
       loaded.emplace(lb::Fluid<Real>::load(exec, path, {ranks, grid}, protocol), ranks);
     });
   });
-  return std::move(*loaded);  // NOLINT(bugprone-unchecked-optional-access): or it has thrown
+  return std::move(*loaded);
 }
 
 /// Calls write(fluid, exec, view) with a field of the block whose nodes have the shape

@@ -91,13 +91,8 @@ void bind_structure_factor(nb::module_ scope) {
       "half_grid",
       [](int max_index) { return triples([&] { return fourier::half_grid(max_index); }); },
       "max_index"_a, "One of each pair of opposite triples with no index beyond max_index.");
-  scope.def(
-      "equal_shells",
-      [](double q_min, double q_max, int count) {
-        return to_numpy(fourier::equal_shells(q_min, q_max, count).data(), Type::float64,
-                        {count + 1});
-      },
-      "q_min"_a, "q_max"_a, "count"_a, "The count + 1 edges of equally wide shells.");
+  scope.def("equal_shells", fourier::equal_shells, "q_min"_a, "q_max"_a, "count"_a,
+            "The count + 1 edges of equally wide shells.");
 
   nb::class_<StructureFactor>(scope, "StructureFactor",
                               "S(q) = |rho(q)|**2 / N, averaged over frames and in shells. For "

@@ -108,6 +108,8 @@ def test_walls_come_from_any_mask(library, dtype):
     assert_array_equal(fluid.plane_averages().fluid_nodes, [0, 12, 12, 12, 12, 12])
     assert_allclose(fluid.velocity()[..., 2], 0.01, rtol=1e-3)
     assert_allclose(fluid.wall_forces().total, [[60e-6, 0, 0]], atol=1e-8)
+    with pytest.raises(TypeError):
+        fluid.wall_forces()[1]
     fluid.clear_walls()
     assert fluid.totals().fluid_nodes == 72
 

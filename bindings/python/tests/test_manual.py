@@ -1,5 +1,6 @@
 """The manual's Python runs, and so do its tutorials."""
 
+import pydoc
 import re
 import runpy
 import sys
@@ -48,6 +49,8 @@ def test_the_readme_measures_its_viscosity(capsys):
         ("fourier.md", "abs(rho[0] - np.exp(0.6j * np.pi * positions[:, 2]).sum()) < 1e-9"),
         ("lb.md", "abs(u[0, -1, 0, 0] - 0.05 * 15 / 32) < 1e-5"),
         ("lb_suspension.md", "positions[:, 2].std() < 16 / 12**0.5"),
+        ("lb_suspension.md", "abs(on_floor[0] / (0.1 * 0.01 / 8 * 16) - 1) < 1e-6"),
+        ("hmc.md", "0.5 < plaquette.value < 0.65 and energies[0] > energies[-1]"),
         ("lb_files.md", "'ImageData' in open('fluid.vti', errors='ignore').read(200)"),
         ("gauge.md", "abs(gauge.kinetic_energy(momenta) / 512 / 16 / 0.04**2 - 1) < 0.05"),
         ("ensembles.md", "1 > loops[0, 0] > loops[1, 1] > loops[2, 2] > 0"),
@@ -85,3 +88,7 @@ def test_the_quenched_ensemble_has_the_published_plaquette_and_a_scale(monkeypat
     plaquette = names["plaquette"]
     assert abs(plaquette.value - 0.54727) < 4 * np.hypot(plaquette.error, 0.00023)
     assert 0.85 < names["t0"].value < 1.05
+
+
+def test_help_lists_the_compiled_classes():
+    assert "class Fluid" in pydoc.render_doc("lamina.lb", renderer=pydoc.plaintext)

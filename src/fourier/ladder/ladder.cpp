@@ -79,6 +79,7 @@ double GridKernels::cost(const GridShape& shape, Index particles) const {
 Ladder::Ladder(GridKernels kernels, Reach reach, int ranks)
     : kernels_(std::move(kernels)), reach_(std::move(reach)), ranks_(ranks) {
   std::vector<double> quiet_bands;
+  quiet_bands.reserve(kernels_.options.size());
   for (const WidthOption& option : kernels_.options)
     quiet_bands.push_back(widest_quiet_band(option.width));
   // From the top down, as a shape is accurate enough for all smaller counts.

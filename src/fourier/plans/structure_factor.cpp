@@ -239,7 +239,8 @@ Spectrum StructureFactor<Real, Space>::partial(const Space& exec, int a, int b) 
   const char* function = "lamina::fourier::StructureFactor::partial";
   for (const auto& [name, type] : {std::pair{"a", a}, {"b", b}}) {
     detail::require(type >= 0 && type < state_->types, function, name, type,
-                    "must be a type below partial_types, ", state_->types);
+                    "must be a type below the partial_types that the constructor got, ",
+                    state_->types);
   }
   state_->collect(exec);
   return state_->history.means(function, detail::pair_channel(std::max(a, b), std::min(a, b)));

@@ -144,7 +144,6 @@ WilsonLoops wilson_loops(const Space& exec, const Links<Real, Space>& links, int
     measurement.emplace(exec, field);
   };
   std::vector<double> values = detail::observe(function, exec, links, check, [&](auto& /*field*/) {
-    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the check has made it
     return measurement->sums(function, largest_r, largest_t);
   });
   for (double& value : values) value /= 9 * static_cast<double>(links.lattice().volume());

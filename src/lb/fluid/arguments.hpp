@@ -28,7 +28,7 @@ void check_parameters(std::string_view function, const Parameters& p) {
           "must be between 1e-20 and 1e20");
   require(
       p.storage == Storage::full || (p.storage == Storage::half && sizeof(Real) == sizeof(float)),
-      function, "storage", "half", "needs a Fluid<float>");
+      function, "storage", "half", "needs a fluid in single precision");
 }
 
 inline Motion motion_at(std::string_view function, const Shear& shear, Index time) {

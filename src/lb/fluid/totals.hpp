@@ -17,10 +17,9 @@ inline std::vector<double> total_of(const std::vector<double>& all) {
 }
 
 inline void require_sound(std::string_view function, const std::vector<double>& total, Index step) {
-  require<ErrorKind::blow_up>(
-      total[sums::unphysical] == 0, function, "step", step,
-      "the fluid has blown up: ", total[sums::unphysical],
-      " nodes have a density that is not positive or a speed beyond the streaming's");
+  require<ErrorKind::blow_up>(total[sums::unphysical] == 0, function, "step", step,
+                              "the fluid has blown up: ", total[sums::unphysical],
+                              " nodes have a density that is not positive or a speed of over 1.4");
   require<ErrorKind::blow_up>(
       std::ranges::all_of(total, [](double x) { return is_finite(x); }), function, "step", step,
       "the fluid has blown up: its populations have overflowed their storage");

@@ -51,7 +51,7 @@ class Faults {
         "its force is not finite, so it was left out",
         "its mass is not positive, so it was left out",
         "its friction is negative or not finite, so it was left out",
-        "its force on the fluid is over 4 to 8 times the density, so it was left out",
+        "its force on the fluid is over 4 times the density, so it was left out",
         "the fluid around it has blown up",
         "the particles there are too crowded for their friction, and the fluid is spoilt: n "
         "particles a node are stable "

@@ -37,7 +37,7 @@ class ShellAverage:
     ) -> None:
         self._wave_vectors = wave_vectors
         self._q_max = q_max
-        self._edges = fourier.equal_shells(0, q_max, shells).tolist()
+        self._edges = fourier.equal_shells(0, q_max, shells)
         self._amplitudes = amplitudes
         self._partial_types = len(amplitudes) if partials else 0
         self._pairs = list(itertools.combinations_with_replacement(range(self._partial_types), 2))

@@ -42,7 +42,7 @@ template <class V>
 using Lane = typename LaneOf<V>::type;
 
 template <class V>
-inline constexpr int width_v = sizeof(V) / sizeof(Lane<V>);
+inline constexpr int width_v = sizeof(V) / sizeof(Lane<V>);  // NOLINT(bugprone-sizeof-expression)
 
 template <class V>
 KOKKOS_FORCEINLINE_FUNCTION V broadcast(Lane<V> x) {
