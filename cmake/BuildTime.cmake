@@ -15,13 +15,15 @@ function(lamina_join_sources target)
   endif()
 endfunction()
 
-# Joins each module's sources in batches, which halves the time of a first build. For quick rebuilds
+# Joins each module's sources in batches, which takes a third off a first build. For quick rebuilds
 # of one kernel, configure with -DCMAKE_UNITY_BUILD=OFF.
 function(lamina_join_by_module target)
   if(CMAKE_EXPORT_COMPILE_COMMANDS OR (DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_UNITY_BUILD))
     return()
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # GCC takes a joined source for a header, in which an unnamed namespace would be a mistake.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   set(batch_size 10)
   foreach(module IN LISTS LAMINA_COMPONENTS)
     file(GLOB_RECURSE sources ${module}/*.cpp)
