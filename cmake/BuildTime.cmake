@@ -25,7 +25,8 @@ function(lamina_join_by_module target)
   # GCC takes a joined source for a header, in which an unnamed namespace would be a mistake.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   set(batch_size 10)
-  foreach(module IN LISTS LAMINA_COMPONENTS)
+  # The bindings take single objects of core and mpi.
+  foreach(module reduce ${LAMINA_MODULES})
     file(GLOB_RECURSE sources ${module}/*.cpp)
     set(count 0)
     foreach(source IN LISTS sources)
