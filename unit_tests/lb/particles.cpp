@@ -253,7 +253,7 @@ TEST(LbParticles, ABadOneIsLeftOutAndReportedOnce) {
     expect_report(&Swarm::friction, value, "friction");
   }
   expect_report(&Swarm::positions, 1e300, "position");
-  expect_report(&Swarm::velocities, 1e30, "8 times");
+  expect_report(&Swarm::velocities, 1e30, "over 4 times");
   expect_report(&Swarm::masses, 0, "mass");
   expect_report(&Swarm::friction, -1e-9, "friction");
 
