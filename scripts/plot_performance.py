@@ -197,14 +197,15 @@ def draw_chart(run: runs.Run) -> None:
 def main() -> None:
     gpu = runs.load(runs.BASELINES / "h100.json")
     tables = {module: peer_table(gpu, module) for module in MODULES}
-    host = runs.load(FIGURES / "host.json")
     tables |= {
         "jobs": jobs_table(gpu),
         "kokkos_kernels": kokkos_kernels_table(runs.load(FIGURES / "kokkos_kernels.json")),
         "further": further_table(gpu),
-        "host": host_table(host),
+        "host": host_table(runs.load(FIGURES / "host.json")),
         "loopback": loopback_table(gpu),
-        "ranks": ranks_table(host, runs.load(FIGURES / "host_two_ranks.json")),
+        "ranks": ranks_table(
+            runs.load(FIGURES / "host_one_rank.json"), runs.load(FIGURES / "host_two_ranks.json")
+        ),
         "scaling": scaling_table(gpu),
     }
     for page in (DOCS / "performance.md", DOCS / "benchmarks.md", DOCS / "mpi.md"):
