@@ -15,7 +15,7 @@ function(lamina_join_sources target)
   endif()
 endfunction()
 
-# Joins each module's sources in batches, which takes a third off a first build. For quick rebuilds
+# Joins each module's sources in batches, which takes a quarter off a first build. For quick rebuilds
 # of one kernel, configure with -DCMAKE_UNITY_BUILD=OFF.
 function(lamina_join_by_module target)
   if(CMAKE_EXPORT_COMPILE_COMMANDS OR (DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_UNITY_BUILD))

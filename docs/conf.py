@@ -51,14 +51,8 @@ def escape_formulas(*event: object) -> None:
     lines[:] = [re.sub(r"([|*])", r"\\\1", line) for line in lines if "Alias for field" not in line]
 
 
-def is_foreign(_app: Sphinx, scope: str, _name: str, member: object, *_rest: object) -> bool | None:
-    origin = getattr(member, "__module__", "lamina")
-    return True if scope == "module" and not origin.startswith("lamina") else None
-
-
 def setup(app: Sphinx) -> None:
     app.connect("autodoc-process-docstring", escape_formulas)
-    app.connect("autodoc-skip-member", is_foreign)
 
 
 shutil.rmtree(WORK, ignore_errors=True)

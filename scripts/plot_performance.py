@@ -74,8 +74,9 @@ def node_updates(name: str, microseconds: float) -> str:
 def peer_table(run: runs.Run, module: str) -> str:
     header = ["Benchmark", "µs", "Goal", "Of copy", "Peer", "Peer µs", "Speed-up"]
     rows = []
+    headlines = read_jobs().values()
     for peer in read_peers(module):
-        if peer in read_jobs().values():
+        if peer in headlines:
             continue
         name, time = peer.benchmark, run.microseconds.get(peer.benchmark, math.nan)
         row = [f"`{name}`", figure(time), goal_of(peer, time), run.share_of_copy(name), peer.name]
