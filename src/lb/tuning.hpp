@@ -26,12 +26,10 @@ struct Tuning {
   /// The nodes of a thread that has no vector lanes.
   template <class Real>
   static constexpr int thread_nodes = is_device ? 8 / sizeof(Real) : 1;
-  /// Teams on one multiprocessor. A thread gets 128 registers in plain float, and 168 in double or
-  /// with more to do: spills cost more than the lost occupancy.
+  /// Teams on one multiprocessor. A thread gets 128 registers in float, and 168 in double, where
+  /// spills cost more than the lost occupancy.
   template <class Real>
-  static constexpr unsigned resident_teams(bool is_plain = true) {
-    return sizeof(Real) == sizeof(float) && is_plain ? 4 : 3;
-  }
+  static constexpr unsigned resident_teams = sizeof(Real) == sizeof(float) ? 4 : 3;
 
   /// The threads that write a caller's interleaved field together.
   static constexpr int staging_threads = is_device ? team_size : 1;

@@ -31,7 +31,8 @@ struct Observer {
   template <class Lanes, class Nodes>
   KOKKOS_FORCEINLINE_FUNCTION auto stress(const Lanes& lanes, const Nodes& nodes) const {
     auto stress = viscous_stress(nodes.f, nodes.moments, nodes.force, access.rate.even);
-    parts.add_random_stress(lanes, nodes.slots.y, nodes.slots.z, nodes.moments.density, stress);
+    const ThermalNoise<Real>& noise = parts.rest.first;
+    noise.add_random_stress(lanes, nodes.slots.y, nodes.slots.z, nodes.moments.density, stress);
     for_each_lane<Lanes::width>(nodes.solid, [&](int lane) {
       LAMINA_UNROLL
       for (int k = 0; k < 9; ++k)
@@ -47,7 +48,8 @@ void with_observer(const FluidStorage<Real, Space>& storage, int advancing_axis,
   storage.with_stored_type([&]<class Stored>(Stored /*stored*/) {
     work(Observer<Real, FluidAccess<Real, Stored, Space>>{
         storage.template access<Stored>(FluidStorage<Real, Space>::Pass::next, advancing_axis),
-        {BounceBack<Real>(storage.geometry), ThermalNoise<Real>(storage)}});
+        Parts<BounceBack<Real>, ThermalNoise<Real>>(BounceBack<Real>(storage.geometry),
+                                                    ThermalNoise<Real>(storage))});
   });
 }
 

@@ -20,19 +20,31 @@ struct StepPart {
   }
 };
 
-/// Calls the hooks of its parts in their order.
+/// Calls the hooks of its parts in their order. They are members, because nvcc 13.0 lays out
+/// several base classes in one way for the host and in another for the GPU.
 template <class... Part>
-struct Parts : Part... {
+struct Parts : StepPart {};
+
+template <class First, class... Rest>
+struct Parts<First, Rest...> {
+  explicit Parts(const First& first_part, const Rest&... other_parts)
+      : first(first_part), rest{other_parts...} {}
+
   template <class Access, class Lanes, class Nodes>
   KOKKOS_FORCEINLINE_FUNCTION void after_streaming(const Access& access, const Lanes& lanes,
                                                    Nodes& nodes) const {
-    (Part::after_streaming(access, lanes, nodes), ...);
+    first.after_streaming(access, lanes, nodes);
+    rest.after_streaming(access, lanes, nodes);
   }
 
   template <class Lanes, class Nodes>
   KOKKOS_FORCEINLINE_FUNCTION void after_collision(const Lanes& lanes, Nodes& nodes) const {
-    (Part::after_collision(lanes, nodes), ...);
+    first.after_collision(lanes, nodes);
+    rest.after_collision(lanes, nodes);
   }
+
+  First first;
+  Parts<Rest...> rest;
 };
 
 }  // namespace lamina::lb::detail

@@ -25,8 +25,6 @@ struct ShearPlane : StepPart {
 template <class Real, class Stored, class Space, class... Part>
 struct Step {
   static constexpr bool prefetches = Backend<Space>::is_device && std::is_same_v<Stored, Half>;
-  /// With the shear plane alone.
-  static constexpr bool is_plain = sizeof...(Part) == 1;
 
   FluidAccess<Real, Stored, Space> access;
   Parts<Part...> parts;
@@ -49,7 +47,8 @@ void step_with(const Space& exec, FluidStorage<Real, Space>& storage, const RowL
     sweep_for_step<Lanes>(
         exec, storage, rows,
         Step<Real, Stored, Space, Part...>{
-            storage.template access<Stored>(FluidStorage<Real, Space>::Pass::next), {parts...}});
+            storage.template access<Stored>(FluidStorage<Real, Space>::Pass::next),
+            Parts<Part...>(parts...)});
   });
 }
 
