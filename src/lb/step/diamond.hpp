@@ -56,10 +56,6 @@ struct Diamonds {
   using Access = FluidAccess<Real, Real, Space>;
   using Node = typename Access::template Nodes<Real>;
 
-  /// A multiprocessor has few threads to hide a load behind, but in double there are no registers
-  /// to hold it for long.
-  static constexpr bool loads_early = sizeof(Real) == sizeof(float);
-
   /// For levels 1 and 3, and for level 2.
   Access odd_levels, middle_level;
   Tiles tiles;
@@ -255,14 +251,14 @@ struct Diamonds {
       const March march = tiles.march(start, stop);
       start += march.end - march.begin;
       Column column(*this, march, scratch, team.team_rank());
-      if (loads_early) column.load_for_level_1(march.begin);
+      // A multiprocessor has few threads to hide a load behind, so each starts a level early.
+      column.load_for_level_1(march.begin);
       for (int k = march.begin; k < march.end + 2; ++k) {
-        loads_early ? column.load_for_level_2(k - 1) : column.load_for_level_1(k);
         column.level_1(k);
-        if (!loads_early) column.load_for_level_2(k - 1);
+        column.load_for_level_2(k - 1);
         team.team_barrier();
         column.level_2(k - 1);
-        if (loads_early) column.load_for_level_1(k + 1);
+        column.load_for_level_1(k + 1);
         team.team_barrier();
         column.level_3(k - 2);
       }
