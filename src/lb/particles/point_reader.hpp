@@ -62,8 +62,11 @@ struct PointReader {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Vector<double> vector_at(const AnyArray<2>& array, Index i) const {
-    return {real_at(array, i, component[0]), real_at(array, i, component[1]),
-            real_at(array, i, component[2])};
+    // One branch, so that the three loads do not wait for each other.
+    const auto read = [&](const auto& typed) -> Vector<double> {
+      return {typed(i, component[0]), typed(i, component[1]), typed(i, component[2])};
+    };
+    return array.bytes == sizeof(float) ? read(array.as<float>()) : read(array.as<double>());
   }
   KOKKOS_FORCEINLINE_FUNCTION void set_vector(const AnyArray<2>& array, Index i,
                                               const Vector<double>& value) const {

@@ -21,20 +21,22 @@ struct Depositor {
   double mass_unit;
   double largest_force;
 
-  /// Returns the share's `next`. `point` is for a message.
-  KOKKOS_FORCEINLINE_FUNCTION std::int32_t enlist(Index item, const Letter<Real>& letter,
-                                                  std::int32_t point) const {
-    if (!stencil.is_in_block(letter.node)) {
-      outbox.send({letter.node, letter.force, letter.crowding, point});
-      return 0;
-    }
-    const Point node = stencil.in_block(letter.node);
-    if (letter.crowding > 0 && crowds.overflows(node, letter.crowding))
-      faults.raise(Fault::crowd, point);
-    const int label = walls.label(node[0], node[1], node[2]);
-    if (label != 0) return -label;
-    return Kokkos::atomic_exchange(heads + stencil.slot(node),
-                                   static_cast<std::int32_t>(first_share + item + 1));
+  /// What the `next` of a share for a node of this block starts as.
+  KOKKOS_FORCEINLINE_FUNCTION std::int32_t minus_label(const Point& node) const {
+    return -walls.label(node[0], node[1], node[2]);
+  }
+
+  /// Puts a share on a fluid node at the head of that node's list.
+  KOKKOS_FORCEINLINE_FUNCTION void enlist(Share<Real>& share, Index item, const Point& node) const {
+    if (share.next == 0)
+      share.next = Kokkos::atomic_exchange(heads + stencil.slot(node),
+                                           static_cast<std::int32_t>(first_share + item + 1));
+  }
+
+  /// `point` is for a message.
+  KOKKOS_FORCEINLINE_FUNCTION void watch(const Point& node, float crowding,
+                                         std::int32_t point) const {
+    if (crowding > 0 && crowds.overflows(node, crowding)) faults.raise(Fault::crowd, point);
   }
 
   /// Returns false, and spreads nothing, if the point has a fault.
@@ -45,16 +47,31 @@ struct Depositor {
       if (!(Kokkos::abs(force[a]) <= largest_force)) point.fault = Fault::too_strong;
     }
     if (point.fault == Fault::none) {
+      // In separate loops, the corners wait for memory side by side.
+      Point nodes[corners];
+      unsigned own = 0;
       LAMINA_UNROLL
       for (int which = 0; which < corners; ++which) {
         const Corner corner = stencil.corner(point.position, which);
         LAMINA_UNROLL
         for (int a = 0; a < 3; ++a)
           parts[which].force[a] = static_cast<Real>(corner.weight * mass_unit * force[a]);
-        parts[which].next =
-            enlist(i * corners + which,
-                   {corner.node, parts[which].force, which == 0 ? crowding : 0, 0}, point.index);
+        nodes[which] = stencil.in_block(corner.node);
+        if (stencil.is_in_block(corner.node)) {
+          own |= 1U << which;
+        } else {
+          outbox.send({corner.node, parts[which].force, which == 0 ? crowding : 0, point.index});
+        }
       }
+      LAMINA_UNROLL
+      for (int which = 0; which < corners; ++which) {
+        if (has_lane(own, which)) parts[which].next = minus_label(nodes[which]);
+      }
+      LAMINA_UNROLL
+      for (int which = 0; which < corners; ++which) {
+        if (has_lane(own, which)) enlist(parts[which], i * corners + which, nodes[which]);
+      }
+      if (has_lane(own, 0)) watch(nodes[0], crowding, point.index);
     } else {
       faults.raise(point.fault, point.index);
     }
@@ -83,8 +100,11 @@ struct SpreadLetters {
 
   KOKKOS_FUNCTION void operator()(Index i) const {
     const Letter<Real> letter = letters[i];
-    depositor.shares[depositor.first_share + i] = {letter.force,
-                                                   depositor.enlist(i, letter, letter.corner)};
+    const Point node = depositor.stencil.in_block(letter.node);
+    Share<Real> share{letter.force, depositor.minus_label(node)};
+    depositor.enlist(share, i, node);
+    depositor.watch(node, letter.crowding, letter.corner);
+    depositor.shares[depositor.first_share + i] = share;
   }
 };
 

@@ -28,7 +28,8 @@ class Stencil {
         pitch_(geometry.pitch),
         extent_(geometry.extent) {
     for (int a = 0; a < 3; ++a) {
-      size_[a] = geometry.size[a];
+      size_[a] = static_cast<double>(geometry.size[a]);
+      per_size_[a] = 1 / size_[a];
       origin_[a] = geometry.block.origin[a];
     }
   }
@@ -52,7 +53,8 @@ class Stencil {
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_in_block(const Vector<Index>& node) const {
     const auto holds = [&](int a) {
-      return node[a] >= origin_[a] && node[a] < origin_[a] + extent_[a];
+      return static_cast<std::uint64_t>(node[a] - origin_[a]) <
+             static_cast<std::uint64_t>(extent_[a]);
     };
     return holds(0) && holds(1) && holds(2);
   }
@@ -77,18 +79,19 @@ class Stencil {
     const bool is_upper = (which >> axis & 1) != 0;
     const double lower = Kokkos::floor(coordinate - 0.5);
     const double beyond = coordinate - 0.5 - lower;
-    const Index unwrapped = static_cast<Index>(lower) + (is_upper ? 1 : 0);
-    const double weight = is_upper ? beyond : 1 - beyond;
-    if (unwrapped >= 0 && unwrapped < size_[axis]) return {unwrapped, weight, 0};
-    const Index laps = (unwrapped < 0 ? unwrapped + 1 - size_[axis] : unwrapped) / size_[axis];
-    return {unwrapped - laps * size_[axis], weight, static_cast<double>(laps)};
+    const double unwrapped = lower + (is_upper ? 1 : 0);
+    // The half keeps the product far from a whole number, so its rounding does not matter.
+    const double laps = Kokkos::floor((unwrapped + 0.5) * per_size_[axis]);
+    return {static_cast<Index>(unwrapped - laps * size_[axis]), is_upper ? beyond : 1 - beyond,
+            laps};
   }
 
   int flow_;
   double offset_;
   int pitch_;
   Point extent_;
-  Vector<Index> size_{};
+  Vector<double> size_{};
+  Vector<double> per_size_{};
   Vector<Index> origin_{};
 };
 
