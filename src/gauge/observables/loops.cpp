@@ -116,8 +116,12 @@ SumPair loop_deficits(const char* label, const Space& exec, LinkField<Real, Spac
       others.try_to_add(loop.steps, weigh(loop));
     }
   }
-  if (squares.weights.is_used) add(squares);
-  if (rectangles.weights.is_used) add(rectangles);
+  rectangles.squares = squares.weights;
+  if (rectangles.weights.is_used) {
+    add(rectangles);
+  } else if (squares.weights.is_used) {
+    add(squares);
+  }
   if (twisted.weights.is_used) add(twisted);
   if (others.loops > 0) add_others();
   return {total[0] / 3, total[1] / 3};

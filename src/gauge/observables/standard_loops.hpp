@@ -70,6 +70,8 @@ struct RectangleDeficits {
   Navigation navigation{links.padded};
   /// At 4 · (the short axis) + (the long one).
   LoopWeights weights{};
+  /// A plaquette is one of those staples and that link. As in PlaquetteDeficits.
+  LoopWeights squares{};
 
   bool try_to_add(Steps loop, const SumPair& weight) {
     for (int turn = 0; turn < 3 && loop.size() == 6; ++turn) {
@@ -93,9 +95,11 @@ struct RectangleDeficits {
       const int mu = turn % 2 == 0 ? first : second;
       const Axis nu = navigation.axis_at(position, first + second - mu);
       const Staples<V> staples{here, navigation.axis_at(position, mu).ahead(here), mu};
-      weights.add_loop(sums, 4 * mu + nu.index,
-                       top_rows<2>(staples.beside(links, links, nu, false)),
-                       top_rows<2>(staples.beside(links, links, nu, true)));
+      const auto above = top_rows<2>(staples.beside(links, links, nu, false));
+      if (squares.is_used && mu < nu.index)
+        squares.add_loop(sums, 4 * mu + nu.index, links.template rows<V>(here, mu), above);
+      weights.add_loop(sums, 4 * mu + nu.index, top_rows<2>(staples.beside(links, links, nu, true)),
+                       above);
     }
     return sums;
   }
@@ -133,25 +137,32 @@ struct TwistedDeficits {
     const auto link = [&](const LinkAddress& from, const Axis& axis) {
       return links.template rows<V>(from, axis.index);
     };
-    const auto diagonal = [&](const Axis& a, const Axis& b, const Axis& c) {
-      return link(here, a) * complete(link(a.ahead(here), b)) *
-             complete(link(b.ahead(a.ahead(here)), c));
-    };
     const auto detour = [&](const Axis& a, const Axis& b, const Axis& c) {
       return link(a.ahead(here), b) * adjoint(complete(link(b.ahead(here), a))) *
              complete(link(b.ahead(here), c));
     };
     SiteTerms<V> sums{};
-    for (int lacking = 0; lacking < 4; ++lacking) {
-      const auto axis = [&](int k) {
-        return navigation.axis_at(position, (lacking + 1 + k % 3) % 4);
-      };
+    for (int chosen = 0; chosen < 4; ++chosen) {
+      const Axis b = navigation.axis_at(position, chosen);
+      Axis others[3];
+      Matrix<V, 2> corners[3];
+      LAMINA_UNROLL
       for (int k = 0; k < 3; ++k) {
-        const Axis a = axis(k), b = axis(k + 1), c = axis(k + 2);
-        weights.add_loop(sums, 4 * lacking + b.index, diagonal(a, b, c), diagonal(c, b, a));
+        others[k] = navigation.axis_at(position, (chosen + 1 + k) % 4);
+        corners[k] = link(here, others[k]) * complete(link(others[k].ahead(here), b));
       }
-      const Axis a = axis(0), b = axis(1), c = axis(2);
-      weights.add_loop(sums, 5 * lacking, detour(a, b, c), detour(a, c, b));
+      // The three loops whose halves both have their middle step along b.
+      const auto diagonal = [&](int first, int last) {
+        return corners[first] * complete(link(b.ahead(others[first].ahead(here)), others[last]));
+      };
+      LAMINA_UNROLL
+      for (int k = 0; k < 3; ++k) {
+        weights.add_loop(sums, 4 * others[(k + 2) % 3].index + chosen, diagonal(k, (k + 1) % 3),
+                         diagonal((k + 1) % 3, k));
+      }
+      // In the cube that lacks b, the loop that leaves out this site.
+      weights.add_loop(sums, 5 * chosen, detour(others[0], others[1], others[2]),
+                       detour(others[0], others[2], others[1]));
     }
     return sums;
   }
