@@ -32,7 +32,9 @@ void expect_the_su2_distribution(double alpha) {
   std::array<std::vector<double>, 3> angles;
   for (std::uint64_t site = 0; site < 40000; ++site) {
     const gauge::detail::LinkRandomness<Real> random{7, sizeof(Real), {site}, 3};
-    const auto x = random.draw(static_cast<Real>(alpha), 1).reals;
+    const auto x = gauge::detail::draw_su2(static_cast<Real>(alpha), static_cast<Real>(1 / alpha),
+                                           [&](int attempt) { return random.variates(1, attempt); })
+                       .reals;
     angles[0].push_back(std::atan2(std::hypot(x[1], x[2], x[3]), x[0]));
     angles[1].push_back(std::atan2(std::hypot(x[1], x[3]), x[2]));
     angles[2].push_back(std::abs(std::atan2(x[1] + x[3], x[1] - x[3])));

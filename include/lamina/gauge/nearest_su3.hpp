@@ -76,8 +76,8 @@ struct ClosedForm {
 
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION ClosedForm<T> closed_form(const Matrix<T>& matrix) {
-  const Matrix<T> m =
-      scaled(square_root(3 / (real_overlap(matrix, matrix) + Lane<T>(1e-30))), matrix);
+  const Matrix<T> m = scaled(
+      inverse_root((real_overlap(matrix, matrix) + Lane<T>(1e-30)) * Lane<T>(1.0 / 3)), matrix);
   const Matrix<T> c = conjugate_cofactors(m);
   T det_re{};
   T det_im{};

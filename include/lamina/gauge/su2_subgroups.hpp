@@ -33,7 +33,7 @@ template <class T>
 KOKKOS_FORCEINLINE_FUNCTION Quaternion<T> direction_of(const Quaternion<T>& q) {
   const T norm = q.squared_norm();
   return detail::select(norm < detail::Lane<T>(1e-30), Quaternion<T>{{T{} + 1, T{}, T{}, T{}}},
-                        scaled(1 / detail::square_root(norm), q));
+                        scaled(detail::inverse_root(norm), q));
 }
 
 namespace detail {

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include <lamina/core/detail/sine.hpp>
+#include <lamina/core/scalar.hpp>
 #include <lamina/gauge/detail/lanes.hpp>
 
 namespace lamina::gauge::detail {
@@ -35,7 +36,8 @@ KOKKOS_FORCEINLINE_FUNCTION V series_log(const V& x) {
 }
 
 /// Two independent normal variates of variance ½, from a word of each array for each lane.
-template <class V>
+/// With IsRough, a GPU takes its hardware's logarithm and sine, which are good to 4e-7 in float.
+template <class V, bool IsRough = false>
 KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<V, 2> normal_pair(const std::uint32_t* radius_bits,
                                                             const std::uint32_t* angle_bits) {
   using Real = Lane<V>;
@@ -46,7 +48,16 @@ KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<V, 2> normal_pair(const std::uint32_t*
     set_lane(sign, lane, static_cast<Real>(1 - 2 * static_cast<int>(angle_bits[lane] & 1U)));
     set_lane(turns, lane, static_cast<Real>(static_cast<std::int32_t>(angle_bits[lane] | 1U)));
   }
-  const V radius = sign * square_root(-series_log((uniform + Real{0.5}) * Real{0x1p-32}));
+  uniform = (uniform + Real{0.5}) * Real{0x1p-32};
+#ifdef __CUDA_ARCH__
+  if constexpr (IsRough) {
+    const float square = fmaxf(-__logf(uniform), 1e-30F);
+    const float length = sign * square * rsqrtf(square);
+    const float radians = turns * (two_pi<float> * 0x1p-33F);
+    return {length * __cosf(radians), length * __sinf(radians)};
+  }
+#endif
+  const V radius = sign * square_root(-series_log(uniform));
   const lamina::detail::PolynomialPair<V> angle(turns * Real{0x1p-33});
   return {radius * angle.cos(), radius * angle.sin()};
 }

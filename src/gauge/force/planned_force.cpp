@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/instantiate.hpp"
+
 #include "gauge/force/tasks.hpp"
 
 namespace lamina::gauge::detail {
@@ -14,10 +15,14 @@ void launch_force(const Space& exec, ForceArguments<Real, Space> arguments) {
   static const std::string label = "lamina::gauge::force";
   constexpr int most_threads = Tuning<Space>::threads_with(Work::registers);
   int& workers = arguments.schedule.workers;
-  workers = std::min(workers, most_threads / Sums::stride);
+  // With copies of the sums the lattice is small, and needs all the teams that it can get.
+  if (arguments.schedule.copies == 1) arguments.group_bits = Work::group_bits;
+  const int bits = arguments.group_bits;
+  const int packs = Sums::stride << bits;
+  workers = std::min(workers, most_threads / packs);
   const TeamShape shape{
-      ceil_div(arguments.region.order.size(), Sums::stride), Sums::stride * workers,
-      scratch_bytes<typename Sums::Piece>(Sums::team_pieces(arguments.schedule.copies))};
+      ceil_div(arguments.region.order.size(), packs), packs * workers,
+      scratch_bytes<typename Sums::Piece>(Sums::team_pieces(arguments.schedule.copies) << bits)};
   for_each_team<most_threads, 1, Cache::large>(label, exec, shape,
                                                ForceSweep<Real, Space, Work>{arguments});
 }

@@ -9,7 +9,7 @@ namespace {
 constexpr int shortest_part = 16;
 
 Region make_region(const Site& first, const Site& count, const Site& period) {
-  return {first, period, TileOrder(count)};
+  return {first, period, SlabOrder(count, slab_depth)};
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "gauge/geometry/tile_order.hpp"
+#include "gauge/geometry/slab_order.hpp"
 
 namespace lamina::gauge::detail {
 
@@ -24,7 +24,7 @@ KOKKOS_FORCEINLINE_FUNCTION unsigned steps_to_update(const Site& site, const Blo
 struct Region {
   Site first;
   Site period;
-  TileOrder order;
+  SlabOrder order;
 
   /// Sets `site` to the first lane of a pack, and says whether the region has such a pack.
   KOKKOS_FORCEINLINE_FUNCTION bool locate(Site& site, int pack, int width,

@@ -97,6 +97,8 @@ struct ForceArguments {
   bool reads_momenta;
   bool writes_momenta;
   LinkMove<Real, Space> move;
+  /// A team takes 2^group_bits groups of packs, each with its own workers and sums.
+  int group_bits = 0;
 };
 
 /// `Work::add` does one task, in about `Work::registers` registers.
@@ -109,14 +111,18 @@ struct ForceSweep : ForceArguments<Real, Space> {
 
   KOKKOS_FUNCTION void operator()(const Team<Space>& team) const {
     const Schedule& schedule = this->schedule;
-    const int worker = static_cast<unsigned>(team.team_rank()) / Sums::stride;
+    const int part = static_cast<unsigned>(team.team_rank()) / Sums::stride;
     const int pack = static_cast<unsigned>(team.team_rank()) % Sums::stride;
-    const Sums sums{team_scratch<typename Sums::Piece>(team, Sums::team_pieces(schedule.copies)) +
-                    pack};
+    const int worker = part >> this->group_bits;
+    const int group = part - (worker << this->group_bits);
+    const int pieces = Sums::team_pieces(schedule.copies);
+    const Sums sums{team_scratch<typename Sums::Piece>(team, pieces << this->group_bits) +
+                    group * pieces + pack};
 
     Site site;
-    const bool is_inside = this->region.locate(site, team.league_rank() * Sums::stride + pack,
-                                               width_v<V>, this->block);
+    const bool is_inside = this->region.locate(
+        site, ((team.league_rank() << this->group_bits) + group) * Sums::stride + pack, width_v<V>,
+        this->block);
     const unsigned steps = is_inside ? schedule.steps & steps_to_update(site, this->block) : 0;
     const Position position = this->inputs.navigation.position_of(site);
 

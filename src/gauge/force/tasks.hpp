@@ -21,6 +21,7 @@ class PairWork {
   /// In an action one product gives the force on both ends.
   static constexpr bool sums_at_even_site = TheScheme == Scheme::action;
   static constexpr int registers = pair_registers<Real>(TheScheme);
+  static constexpr int group_bits = 0;
 
   KOKKOS_FORCEINLINE_FUNCTION static void add(const ForceSums<Real, Space>& sums,
                                               const Inputs& inputs, const Position& position,
@@ -95,6 +96,8 @@ class PlaneWork {
  public:
   static constexpr bool sums_at_even_site = true;
   static constexpr int registers = plane_registers<Real>;
+  /// Its tasks are short, so a GPU gains when two rows of sites share their links in one team.
+  static constexpr int group_bits = Tuning<Space>::is_device ? 1 : 0;
 
   KOKKOS_FORCEINLINE_FUNCTION static void add(const ForceSums<Real, Space>& sums,
                                               const Inputs& inputs, const Position& position,

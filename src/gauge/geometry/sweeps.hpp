@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "gauge/geometry/tile_order.hpp"
+#include "gauge/geometry/slab_order.hpp"
 
 namespace lamina::gauge::detail {
 
@@ -53,46 +53,39 @@ void for_each_link(const std::string& label, const Space& exec, const Block& blo
            Sweep{block, packs, body});
 }
 
+/// A team takes a group of packs, in their four directions.
 template <int Width, class Space, class Body>
-struct OnTiledLinks {
+struct OnLinksBySlab {
   static constexpr int group = Tuning<Space>::team_packs;
-  /// A team takes so many groups of packs, each in its four directions.
-  static constexpr int groups = 2;
 
-  TileOrder order;
-  int row_length;
+  PacksBySlab<Width> packs;
   Divisor fields;
-
   Body body;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Space>& team) const {
-    const int tile = fields.quotient(team.league_rank());
-    const int field = team.league_rank() - tile * fields.value();
-    for (unsigned i = team.team_rank(); i < 4U * group * groups; i += team.team_size()) {
-      Site site;
-      if (!order.locate(site, (tile * groups + i / (4 * group)) * group + i % group)) continue;
-      site[0] = site[0] / 2 * (2 * Width) + site[0] % 2;
-      if (site[0] < row_length) body(site, static_cast<int>(i / group % 4), field);
-    }
+    const int number = fields.quotient(team.league_rank());
+    const int field = team.league_rank() - number * fields.value();
+    const unsigned rank = team.team_rank();
+    Site site;
+    if (!packs.locate(site, number * group + rank % group)) return;
+    for (unsigned i = rank; i < 4 * group; i += team.team_size())
+      body(site, static_cast<int>(i / group), field);
   }
 };
 
 /// Runs body(site, μ, field) for the links of several fields, in the order that suits a body that
 /// reads their neighbours. A GPU's thread gets `Registers`.
 template <class V, int Registers, class Space, class Body>
-void for_each_link_by_tiles(const std::string& label, const Space& exec, const Block& block,
-                            int fields, const Body& body) {
-  using Sweep = OnTiledLinks<width_v<V>, Space, Body>;
+void for_each_link_by_slab(const std::string& label, const Space& exec, const Block& block,
+                           int fields, const Body& body) {
+  using Sweep = OnLinksBySlab<width_v<V>, Space, Body>;
   constexpr int most_threads = Tuning<Space>::threads_with(Registers);
-  Site count = block.extent;
-  count[0] = 2 * ceil_div(count[0], 2 * width_v<V>);
-  const TileOrder order(count, {2, 1, 1});
-
+  const PacksBySlab<width_v<V>> packs(block.extent, slab_depth);
   for_each_team<most_threads, 1, Cache::large>(
       label, exec,
-      {Index{fields} * ceil_div(order.size(), Sweep::groups * Sweep::group),
-       std::min(most_threads, 4 * Sweep::groups * Sweep::group)},
-      Sweep{order, block.extent[0], Divisor(fields), body});
+      {Index{fields} * ceil_div(packs.size(), Sweep::group),
+       std::min(most_threads, 4 * Sweep::group)},
+      Sweep{packs, Divisor(fields), body});
 }
 
 }  // namespace lamina::gauge::detail

@@ -10,27 +10,33 @@
 
 #include "gauge/fields/link_field.hpp"
 #include "gauge/fields/staples.hpp"
-#include "gauge/geometry/tile_order.hpp"
+#include "gauge/geometry/slab_order.hpp"
 
 namespace lamina::gauge::detail {
 
 inline constexpr int star_colours = 4;
 inline constexpr int star_halo_depth = 2;
+/// A pass reads and writes fewer links a slice than other sweeps, so its slabs can be deeper.
+inline constexpr int star_slab_depth = 16;
 
-/// `update(link, staples, star, step)` gives a link's new value.
+/// `Update` is one of updates.hpp.
 template <class Real, class Space, class Update>
 struct StarSweep {
   using V = Lanes<Real, Space>;
   static constexpr int stars = Tuning<Space>::team_packs;
   /// Two opposite links are independent, and each has three planes of staples.
   static constexpr int tasks = 6;
-  static constexpr int scratch_count = tasks * Matrix<V>::size * stars;
+  /// A task leaves its staples in scratch, and then the update's early values, in wide words.
+  static constexpr int task_values = ceil_div(Matrix<V>::size + Update::early_count, 4) * 4;
+  static constexpr int chunk = chunk_of<Real, Space>(task_values);
+  using Word = Wide<V, chunk>;
+  static constexpr int scratch_count = tasks * task_values / chunk * stars;
 
   Block block;
   LinkAccess<Real, Space> links;
   Navigation navigation;
   /// Over the packs of a half row, every second y and z, and t.
-  TileOrder order;
+  SlabOrder order;
   int colour;
   /// Of the planes without time, and with it.
   Real spatial_weight, temporal_weight;
@@ -40,7 +46,7 @@ struct StarSweep {
     const int workers = static_cast<unsigned>(team.team_size()) / stars;
     const int worker = static_cast<unsigned>(team.team_rank()) / stars;
     const int own = static_cast<unsigned>(team.team_rank()) % stars;
-    V* const sums = team_scratch<V>(team, scratch_count) + own;
+    Word* const scratch = team_scratch<Word>(team, scratch_count) + own;
     Site star;
     const bool is_inside = locate(star, team.league_rank() * stars + own);
     const Position position = navigation.position_of(star);
@@ -53,15 +59,32 @@ struct StarSweep {
         const Staples<V> staples = task % 2 == 0 ? Staples<V>{centre, along.ahead(centre), mu}
                                                  : Staples<V>{along.behind(centre), centre, mu};
         const Matrix<V> sum = staples.both(links, links, navigation.axis_at(position, nu));
+        Kokkos::Array<V, task_values> values{};
         LAMINA_UNROLL
-        for (int i = 0; i < sum.size; ++i) sums[(task * sum.size + i) * stars] = sum.reals[i];
+        for (int i = 0; i < sum.size; ++i) values[i] = sum.reals[i];
+        if constexpr (Update::early_count > 0) {
+          update.prepare(star, task % 2 != 0 ? opposite(mu) : mu, task / 2,
+                         [&](int i, const V& value) { values[sum.size + i] = value; });
+        }
+        LAMINA_UNROLL
+        for (int i = 0; i < task_values; i += chunk) {
+          Word word;
+          LAMINA_UNROLL
+          for (int k = 0; k < chunk; ++k) word.element[k] = values[i + k];
+          word_of(scratch, task, i) = word;
+        }
       }
       if (workers > 1) team.team_barrier();
       for (int is_back = worker; is_inside && is_back < 2; is_back += workers) {
         const LinkAddress start = is_back != 0 ? along.behind(centre) : centre;
         const Matrix<V> link = complete(links.template rows<V>(start, mu));
+        const auto early = [&](int subgroup, int i) {
+          const unsigned at = Matrix<V>::size + i;
+          return word_of(scratch, 2 * subgroup + is_back, at).element[at % chunk];
+        };
         links.store(start.of_direction(mu),
-                    update(link, total(sums, mu, is_back), star, is_back != 0 ? opposite(mu) : mu),
+                    update(link, total(scratch, mu, is_back), star,
+                           is_back != 0 ? opposite(mu) : mu, early),
                     lanes_within(star, swept_extent(block, 0)));
       }
       if (workers > 1 && mu < 3) team.team_barrier();
@@ -81,14 +104,22 @@ struct StarSweep {
     return is_inside;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Matrix<V> total(const V* sums, int mu, int is_back) const {
+  KOKKOS_FORCEINLINE_FUNCTION static Word& word_of(Word* scratch, int task, unsigned value) {
+    return scratch[(task * (task_values / chunk) + value / chunk) * stars];
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<V> total(Word* scratch, int mu, int is_back) const {
     Matrix<V> sum{};
     LAMINA_UNROLL
     for (int plane = 0; plane < 3; ++plane) {
       const Real weight = mu == 3 || mu + 1 + plane == 3 ? temporal_weight : spatial_weight;
       LAMINA_UNROLL
-      for (int i = 0; i < sum.size; ++i)
-        sum.reals[i] += weight * sums[((2 * plane + is_back) * sum.size + i) * stars];
+      for (int i = 0; i < sum.size; i += chunk) {
+        const Word word = word_of(scratch, 2 * plane + is_back, i);
+        LAMINA_UNROLL
+        for (int k = 0; k < chunk && i + k < sum.size; ++k)
+          sum.reals[i + k] += weight * word.element[k];
+      }
     }
     return sum;
   }
@@ -101,12 +132,13 @@ void sweep_stars(const std::string& label, const Space& exec, LinkField<Real, Sp
   using Sweep = StarSweep<Real, Space, Update>;
   using V = typename Sweep::V;
   const Block& block = field.block;
-  const TileOrder order({ceil_div(swept_extent(block, 0), 2 * width_v<V>),
-                         ceil_div(swept_extent(block, 1), 2), ceil_div(swept_extent(block, 2), 2),
-                         swept_extent(block, 3)});
+  const SlabOrder order(
+      {ceil_div(swept_extent(block, 0), 2 * width_v<V>), ceil_div(swept_extent(block, 1), 2),
+       ceil_div(swept_extent(block, 2), 2), swept_extent(block, 3)},
+      star_slab_depth);
   const int workers = Tuning<Space>::is_device ? Sweep::tasks : 1;
   const TeamShape shape{ceil_div(order.size(), Sweep::stars), Sweep::stars * workers,
-                        scratch_bytes<V>(Sweep::scratch_count)};
+                        scratch_bytes<typename Sweep::Word>(Sweep::scratch_count)};
   const auto links = field.access();
   for (int colour = 0; colour < star_colours; ++colour) {
     field.reader_with_halo(exec, star_halo_depth);

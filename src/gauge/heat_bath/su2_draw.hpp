@@ -12,6 +12,10 @@
 
 namespace lamina::gauge::detail {
 
+/// For one proposal: four normal variates of variance ½, and a uniform one.
+template <class V>
+using Variates = Kokkos::Array<V, 5>;
+
 /// The random numbers of one link in each lane.
 template <class V>
 struct LinkRandomness {
@@ -24,42 +28,10 @@ struct LinkRandomness {
   Kokkos::Array<std::uint64_t, width> sites;
   int step;
 
-  KOKKOS_FORCEINLINE_FUNCTION Quaternion<V> draw(const V& alpha, int subgroup) const {
-    constexpr Real weak = 0.9F;
-    Quaternion<V> result{};
-    auto is_pending = alpha >= 0;
-    // The bound is never reached, but by an α that is not finite.
-    for (int attempt = 0; attempt < 2048 && any_lane(is_pending); ++attempt) {
-      const auto [normal, uniform] =
-          variates(heat_bath_draws + 8 * (3 * attempt + subgroup) + step);
-      const auto& n = normal.reals;
-      const V inverse = 1 / alpha;
-      const V gap = (n[1] * n[1] + n[2] * n[2] + n[3] * n[3]) * inverse;
-      auto is_accepted = 2 * uniform * uniform <= 2 - gap;
-      Quaternion<V> proposal = scaled(square_root((2 - gap) * inverse), normal);
-      proposal.reals[0] = 1 - gap;
-      if (any_lane(alpha < weak)) {
-        const Quaternion<V> anywhere = direction_of(normal);
-        is_accepted =
-            alpha < weak ? series_log(uniform) <= alpha * (anywhere.reals[0] - 1) : is_accepted;
-        proposal = select(alpha < weak, anywhere, proposal);
-      }
-      result = select(is_pending, proposal, result);
-      is_pending = is_pending && !is_accepted;
-    }
-    return result;
-  }
-
- private:
-  struct Variates {
-    /// Of variance ½.
-    Quaternion<V> normal;
-    V uniform;
-  };
-
   /// From 128 bits: 32 for each radius, 20 for each angle and 24 for the uniform. Float holds as
   /// much as that tells, and the draw is in SU(2) to the links' precision whatever the variates.
-  KOKKOS_FORCEINLINE_FUNCTION Variates variates(std::uint32_t number) const {
+  KOKKOS_FORCEINLINE_FUNCTION Variates<V> variates(int subgroup, int attempt) const {
+    const std::uint32_t number = heat_bath_draws + 8 * (3 * attempt + subgroup) + step;
     std::uint32_t radii[2 * width];
     std::uint32_t angles[2 * width];
     std::int32_t rests[width];
@@ -72,20 +44,51 @@ struct LinkRandomness {
       }
       rests[lane] = static_cast<std::int32_t>((words[2] >> 20) << 12 | words[3] >> 20);
     }
-    Variates result{};
+    Variates<V> result{};
     LAMINA_UNROLL
     for (int k = 0; k < 2; ++k) {
-      const auto pair = normal_pair<Pack<float, width>>(radii + k * width, angles + k * width);
+      const auto pair =
+          normal_pair<Pack<float, width>, true>(radii + k * width, angles + k * width);
       for (int lane = 0; lane < width; ++lane) {
-        set_lane(result.normal.reals[k], lane, get_lane(pair[0], lane));
-        set_lane(result.normal.reals[2 + k], lane, get_lane(pair[1], lane));
+        set_lane(result[k], lane, get_lane(pair[0], lane));
+        set_lane(result[2 + k], lane, get_lane(pair[1], lane));
       }
     }
     for (int lane = 0; lane < width; ++lane)
-      set_lane(result.uniform, lane, static_cast<Real>(rests[lane]));
-    result.uniform = (result.uniform + Real{0.5}) * Real{0x1p-24};
+      set_lane(result[4], lane, static_cast<Real>(rests[lane]));
+    result[4] = (result[4] + Real{0.5}) * Real{0x1p-24};
     return result;
   }
 };
+
+/// `inverse` is 1 / α, and variates_of(attempt) gives new Variates for each attempt.
+template <class V, class VariatesOf>
+KOKKOS_FORCEINLINE_FUNCTION Quaternion<V> draw_su2(const V& alpha, const V& inverse,
+                                                   const VariatesOf& variates_of) {
+  using Real = Lane<V>;
+  constexpr Real weak = 0.9F;
+  Quaternion<V> result{};
+  auto is_pending = alpha >= 0;
+  // The bound is never reached, but by an α that is not finite.
+  for (int attempt = 0; attempt < 2048 && any_lane(is_pending); ++attempt) {
+    const Variates<V> n = variates_of(attempt);
+    const Quaternion<V> normal{{n[0], n[1], n[2], n[3]}};
+    const V uniform = n[4];
+    const V gap = (n[1] * n[1] + n[2] * n[2] + n[3] * n[3]) * inverse;
+    auto is_accepted = 2 * uniform * uniform <= 2 - gap;
+    const V square = (2 - gap) * inverse;
+    Quaternion<V> proposal = scaled(square * inverse_root(square), normal);
+    proposal.reals[0] = 1 - gap;
+    if (any_lane(alpha < weak)) {
+      const Quaternion<V> anywhere = direction_of(normal);
+      is_accepted =
+          alpha < weak ? series_log(uniform) <= alpha * (anywhere.reals[0] - 1) : is_accepted;
+      proposal = select(alpha < weak, anywhere, proposal);
+    }
+    result = select(is_pending, proposal, result);
+    is_pending = is_pending && !is_accepted;
+  }
+  return result;
+}
 
 }  // namespace lamina::gauge::detail

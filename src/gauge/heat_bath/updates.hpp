@@ -1,4 +1,7 @@
 // What a heat bath and an overrelaxation make of one link, given the sum of its staples.
+//
+// For each subgroup, an update may have `early_count` values made beside the staples, where a GPU
+// has more threads at work. prepare gives them, and early(subgroup, i) hands them back.
 #pragma once
 
 #include "gauge/geometry/sites.hpp"
@@ -8,27 +11,59 @@ namespace lamina::gauge::detail {
 
 template <class V>
 struct DrawAnew {
+  /// The first attempt's variates. Most draws need no other.
+  static constexpr int early_count = Variates<V>::size();
+
   Block block;
   Lane<V> third_of_beta;
   std::uint64_t seed;
   std::uint64_t sweep;
+  Lane<V> three_over_beta = 1 / third_of_beta;
 
+  template <class Keep>
+  KOKKOS_FORCEINLINE_FUNCTION void prepare(const Site& star, int step, int subgroup,
+                                           const Keep& keep) const {
+    const Variates<V> variates = randomness(star, step).variates(subgroup, 0);
+    LAMINA_UNROLL
+    for (int i = 0; i < early_count; ++i) keep(i, variates[i]);
+  }
+
+  template <class Early>
   KOKKOS_FORCEINLINE_FUNCTION Matrix<V> operator()(const Matrix<V>& link, const Matrix<V>& staples,
-                                                   const Site& star, int step) const {
+                                                   const Site& star, int step,
+                                                   const Early& early) const {
+    return hit_subgroups(link, staples, [&](const Quaternion<V>& pull, int subgroup) {
+      const auto variates_of = [&](int attempt) {
+        if (attempt > 0) return randomness(star, step).variates(subgroup, attempt);
+        Variates<V> variates;
+        LAMINA_UNROLL
+        for (int i = 0; i < early_count; ++i) variates[i] = early(subgroup, i);
+        return variates;
+      };
+      const V norm = pull.squared_norm() + Lane<V>{1e-30F};
+      const V inverse = inverse_root(norm);
+      return draw_su2<V>(third_of_beta * norm * inverse, three_over_beta * inverse, variates_of) *
+             direction_of(pull);
+    });
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION LinkRandomness<V> randomness(const Site& star, int step) const {
     LinkRandomness<V> random{seed, sweep, {}, step};
     for (int lane = 0; lane < width_v<V>; ++lane)
       random.sites[lane] = block.global_number({star[0] + 2 * lane, star[1], star[2], star[3]});
-    return hit_subgroups(link, staples, [&](const Quaternion<V>& pull, int subgroup) {
-      return random.draw(third_of_beta * square_root(pull.squared_norm()), subgroup) *
-             direction_of(pull);
-    });
+    return random;
   }
 };
 
 template <class V>
 struct Reflect {
+  static constexpr int early_count = 0;
+
+  template <class Early>
   KOKKOS_FORCEINLINE_FUNCTION Matrix<V> operator()(const Matrix<V>& link, const Matrix<V>& staples,
-                                                   const Site& /*star*/, int /*step*/) const {
+                                                   const Site& /*star*/, int /*step*/,
+                                                   const Early& /*early*/) const {
     return hit_subgroups(link, staples, [](const Quaternion<V>& pull, int /*subgroup*/) {
       const Quaternion<V> half_way = direction_of(pull);
       return half_way * half_way;

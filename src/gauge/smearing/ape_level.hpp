@@ -60,8 +60,8 @@ struct ApeLevel {
   }
 
   void launch(const Space& exec, const Block& block, int fields) const {
-    for_each_link_by_tiles<V, smearing_registers<Real>>("lamina::gauge::ape_level", exec, block,
-                                                        fields, *this);
+    for_each_link_by_slab<V, smearing_registers<Real>>("lamina::gauge::ape_level", exec, block,
+                                                       fields, *this);
   }
 };
 

@@ -21,6 +21,16 @@ KOKKOS_FORCEINLINE_FUNCTION T square_root(T x) {
   return x;
 }
 
+/// 1 / √x. A GPU has it in a fifth of the instructions, to two roundings.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T inverse_root(T x) {
+  if constexpr (width_v<T> == 1) {
+    return Kokkos::rsqrt(x);
+  } else {
+    return 1 / square_root(x);
+  }
+}
+
 /// For a Matrix or an AntiHermitian.
 template <class Mask, class Element>
 KOKKOS_FORCEINLINE_FUNCTION Element select(const Mask& mask, const Element& chosen,
