@@ -149,6 +149,8 @@ void add_long_runs() {
     add_long_run<float>("long_run", size);
   add_long_run<double>("long_run", {160, 320, 320});
   add_long_run<float>("long_run_walls", cube(256), {.has_walls = true});
+  add_long_run<float>("long_run_force_field", cube(256), {.has_force_field = true});
+  add_long_run<float>("long_run_thermal", cube(256), {.kT = 1e-5});
   add_long_run<float>("long_run_loopback_y", cube(256), {.loopback = {1}});
   add_long_run<float>("long_run_loopback_z", cube(256), {.loopback = {2}});
 }

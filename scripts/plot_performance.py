@@ -14,7 +14,7 @@ MODULES = ("fourier", "lb", "gauge", "reduce")
 FURTHER = re.compile(
     r"fourier/(biased_step|forces_and_virial)/f../N:3000017/K:13"
     r"|fourier/one_call/\w+/f32/N:1009/K:3|fourier/dense_plan/.*"
-    r"|lb/step_thermal/f../L:256"
+    r"|lb/(step_thermal|long_run_thermal|long_run_force_field)/f../L:256"
     r"|gauge/force/f../reals:18/L:(8|24x24x24x48|48x48x48x12)/paths:\d+"
     r"|gauge/(trajectory|update_links)/f../L:32(/paths:\d+)?"
 )

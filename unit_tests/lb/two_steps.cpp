@@ -9,7 +9,7 @@ constexpr const char* needs_a_device =
 
 TEST(LbTwoSteps, GiveTheBitsOfSingleSteps) {
   if (!has_diamonds) GTEST_SKIP() << needs_a_device;
-  for (unsigned seed = 0; seed < 40; ++seed) {
+  for (unsigned seed = 0; seed < 60; ++seed) {
     EXPECT_TRUE(expect_the_bits_of_single_steps<float>(seed));
     EXPECT_TRUE(expect_the_bits_of_single_steps<double>(1000 + seed));
   }

@@ -33,18 +33,21 @@ bool expect_the_bits_of_single_steps(unsigned seed, const Communicator& ranks = 
     if (a > 0 && between(0, 3) == 0) distribution.loopback_axes.push_back(axis[a]);
   }
   const int protocol = between(0, 2);
+  enum Extra : std::uint8_t { none, resting_walls, moving_walls, force_field, noise, all };
+  const int extra = between(none, all);
   const lb::Parameters parameters{
       .viscosity = 0.02 * between(1, 20),
       .shear = std::array{lb::no_shear(), lb::linear(-0.21), lb::oscillatory(0.9, 0.3)}[protocol],
       .offset = protocol == 0 ? 0 : 0.37 * between(1, 200),
       .flow = flow,
       .gradient = gradient,
-      .force = {1e-4 * between(0, 2), -3e-5, 7e-5}};
-  const int walls = between(0, 2);
+      .force = {1e-4 * between(0, 2), -3e-5, 7e-5},
+      .kT = extra == noise || extra == all ? 1e-5 : 0};
+
   const int teams = between(1, 7);
   const std::array counts{between(2, 9), between(1, 4)};
   SCOPED_TRACE(
-      ::testing::PrintToString(std::tuple(seed, size, axis, protocol, walls, teams, counts)));
+      ::testing::PrintToString(std::tuple(seed, size, axis, protocol, extra, teams, counts)));
 
   lb::Fluid<Real> paired(Exec(), size, parameters, distribution);
   lb::Fluid<Real> single(Exec(), size, parameters, distribution);
@@ -52,8 +55,9 @@ bool expect_the_bits_of_single_steps(unsigned seed, const Communicator& ranks = 
   lb::detail::plan_two_steps(Exec(), storage, teams);
   for (auto* fluid : {&paired, &single}) {
     randomize(*fluid);
-    fluid->clear_force_field();
-    if (walls > 0) set_random_walls(*fluid, walls == 2, 0.15);
+    if (extra != force_field && extra != all) fluid->clear_force_field();
+    if (extra == resting_walls || extra == moving_walls || extra == all)
+      set_random_walls(*fluid, extra == moving_walls, 0.15);
   }
   for (const int count : counts) {
     paired.step(Exec(), count);

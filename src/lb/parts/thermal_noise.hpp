@@ -44,6 +44,13 @@ class ThermalNoise : public StepPart {
     if (variance > 0) resampled_row_ = geometry.plane_rows();
   }
 
+  /// For the collisions of another step.
+  KOKKOS_FORCEINLINE_FUNCTION ThermalNoise later(int steps) const {
+    ThermalNoise noise = *this;
+    noise.step_ += steps;
+    return noise;
+  }
+
   /// Resampling diffuses what comes through the shear plane along the flow, and so needs a noise of
   /// its own: a random flux between neighbours, which conserves mass and momentum.
   template <class Access, class Lanes, class Nodes>

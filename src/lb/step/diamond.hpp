@@ -20,7 +20,9 @@
 #pragma once
 
 #include "core/launch.hpp"
+#include "core/simd/prefetch.hpp"
 #include "lb/parts/bounce_back.hpp"
+#include "lb/parts/thermal_noise.hpp"
 #include "lb/step/tiling.hpp"
 #include "lb/storage/access.hpp"
 
@@ -51,13 +53,19 @@ struct Delay {
   }
 };
 
-template <class Real, class Space, bool HasWalls>
+/// What a fluid has besides shear and a uniform force.
+enum class Extra : std::uint8_t { none, walls, force_field, noise };
+
+template <class Real, class Space, Extra TheExtra>
 struct Diamonds {
+  static constexpr bool has_walls = TheExtra == Extra::walls;
   using Access = FluidAccess<Real, Real, Space>;
   using Node = typename Access::template Nodes<Real>;
 
   /// For levels 1 and 3, and for level 2.
   Access odd_levels, middle_level;
+  /// That of level 2.
+  ThermalNoise<Real> noise;
   Tiles tiles;
   /// The row's length, rounded up to whole warps.
   int row_threads;
@@ -81,7 +89,8 @@ struct Diamonds {
       for_level_1_ = {};
       inner_words_ = {};
       if (!is_active(1, y)) return;
-      if constexpr (HasWalls) inner_words_ = words_around(y, inner_z_);
+      if constexpr (has_walls) inner_words_ = words_around(y, inner_z_);
+      prefetch_force(y, inner_z_);
       const auto& streaming = pass_.odd_levels.streaming;
       for_level_1_ = streaming.load(lane(), slots_at(streaming, y, inner_z_));
     }
@@ -92,7 +101,8 @@ struct Diamonds {
       for_level_2_ = {};
       outer_words_ = {};
       if (!is_active(2, y)) return;
-      if constexpr (HasWalls) outer_words_ = words_around(y, outer_z_);
+      if constexpr (has_walls) outer_words_ = words_around(y, outer_z_);
+      prefetch_force(y, outer_z_);
       const auto& streaming = pass_.middle_level.streaming;
       const auto inner = slots_at(streaming, y, inner_z_);
       const auto outer = slots_at(streaming, y, outer_z_);
@@ -108,8 +118,8 @@ struct Diamonds {
       inner_links_ = {inner_words_.links(), inner_links_[0], inner_links_[1]};
       kept_ = {};
       if (!is_active(1, y)) return;
-      const Node node = update(pass_.odd_levels, for_level_1_, y, inner_z_, inner_links_[0]);
-      if constexpr (HasWalls) store_wall_links(pass_.odd_levels, node, inner_links_[0]);
+      const Node node = update(1, for_level_1_, y, inner_z_, inner_links_[0]);
+      if constexpr (has_walls) store_wall_links(pass_.odd_levels, node, inner_links_[0]);
       LAMINA_UNROLL
       for (int i = 0; i < directions; ++i) word(i, side_, x_) = node.f[i];
     }
@@ -127,7 +137,7 @@ struct Diamonds {
       if (y < march_.begin || inner_links_[2] == is_solid_node) return;
       const auto& streaming = pass_.odd_levels.streaming;
       if (pass_.makes_level_3 && march_.reaches(3, y)) {
-        const Node node = update(pass_.odd_levels, f, y, inner_z_, inner_links_[2]);
+        const Node node = update(3, f, y, inner_z_, inner_links_[2]);
         LAMINA_UNROLL
         for (int i = 0; i < directions; ++i)
           streaming.arrival(node.slots, i, lane().x) = node.f[opposite(i)];
@@ -175,9 +185,9 @@ struct Diamonds {
         }
         return;
       }
-      const Node node = update(pass_.middle_level, f, y, z, links);
+      const Node node = update(2, f, y, z, links);
       x = opaque(x);
-      if constexpr (HasWalls) store_wall_links(pass_.middle_level, node, links);
+      if constexpr (has_walls) store_wall_links(pass_.middle_level, node, links);
       LAMINA_UNROLL
       for (int i = 0; i < directions; ++i) {
         (is_from_scratch(i) ? source(i)
@@ -186,16 +196,30 @@ struct Diamonds {
       }
     }
 
-    KOKKOS_FORCEINLINE_FUNCTION Node update(const Access& access, const Populations<Real>& f, int y,
-                                            int z, Links links) const {
+    KOKKOS_FORCEINLINE_FUNCTION Node update(int level, const Populations<Real>& f, int y, int z,
+                                            Links links) const {
+      const Access& access = level == 2 ? pass_.middle_level : pass_.odd_levels;
       Node node{slots_at(access.streaming, y, z), f, access.forcing.uniform, {}};
-      if (HasWalls && links != 0) {
+      if constexpr (TheExtra == Extra::force_field)
+        node.force = access.forcing.at(lane(), node.slots.row[0], 0U);
+      if (has_walls && links != 0) {
         BounceBack<Real>::take_back(access, lane(), node, {links});
         BounceBack<Real>::add_wall_motion(access, lane(), node, {links});
       }
       access.collide(lane(), node, Parts<>());
+      // The noise's other hook is for the shear plane, which no diamond touches.
+      if constexpr (TheExtra == Extra::noise)
+        pass_.noise.later(level - 2).after_collision(lane(), node);
       node.slots = slots_at(access.streaming, y, z);
       return node;
+    }
+
+    /// There are no registers to load it early.
+    KOKKOS_FORCEINLINE_FUNCTION void prefetch_force(int y, int z) const {
+      const Access& access = pass_.odd_levels;
+      LAMINA_UNROLL
+      for (int a = 0; a < 3 && TheExtra == Extra::force_field; ++a)
+        prefetch_shared_cache(access.forcing.field[a] + (access.streaming.row(y, z) + x_));
     }
 
     KOKKOS_FORCEINLINE_FUNCTION void store_wall_links(const Access& access, const Node& node,

@@ -1,6 +1,7 @@
 #include "lb/step/schedule.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include <lamina/core/interruption.hpp>
 
@@ -41,24 +42,43 @@ int paying_teams(const Space& exec, const Geometry& geometry, int team_threads) 
   return pays ? static_cast<int>(teams) : 0;
 }
 
-template <bool HasWalls, class Real, class Space>
+/// Nothing if the fluid has more than diamonds gain from. In double they lack the registers for
+/// noise.
+template <class Real, class Space>
+std::optional<Extra> extra_of(const FluidStorage<Real, Space>& storage) {
+  const bool has_walls = storage.walls.exists();
+  const bool has_force_field = storage.has_force_field();
+  const bool has_noise = storage.parameters.kT > 0;
+  if (storage.points.are_waiting || int{has_walls} + int{has_force_field} + int{has_noise} > 1)
+    return {};
+  if (has_noise) return std::is_same_v<Real, float> ? std::optional(Extra::noise) : std::nullopt;
+  if (has_force_field) return Extra::force_field;
+  return has_walls ? Extra::walls : Extra::none;
+}
+
+template <Extra TheExtra, class Real, class Space>
 void launch_diamonds(const Space& exec, const FluidStorage<Real, Space>& storage,
                      const Tiles& tiles, bool makes_level_3) {
-  if constexpr (Backend<Space>::is_device) {
+  if constexpr (Backend<Space>::is_device &&
+                (TheExtra != Extra::noise || std::is_same_v<Real, float>)) {
     using Pass = typename FluidStorage<Real, Space>::Pass;
     const TeamShape shape = diamond_shape<Real, Space>(storage.geometry, tiles.teams);
     for_each_team<Tuning<Space>::template tile_threads<Real>, 1>(
         "lamina::lb::two_steps", exec, shape,
-        Diamonds<Real, Space, HasWalls>{storage.template access<Real>(Pass::last),
-                                        storage.template access<Real>(Pass::next), tiles,
-                                        shape.threads / 2, makes_level_3});
+        Diamonds<Real, Space, TheExtra>{
+            storage.template access<Real>(Pass::last), storage.template access<Real>(Pass::next),
+            ThermalNoise<Real>(storage), tiles, shape.threads / 2, makes_level_3});
   }
 }
 
 /// For two steps or more. Only at its end are all nodes at the same time again.
 template <class Real, class Space>
 void run_passes(const Space& exec, FluidStorage<Real, Space>& storage,
-                std::span<const Motion> motions) {
+                std::span<const Motion> motions, Extra extra) {
+  // In the order of Extra.
+  constexpr std::array launches{
+      launch_diamonds<Extra::none, Real, Space>, launch_diamonds<Extra::walls, Real, Space>,
+      launch_diamonds<Extra::force_field, Real, Space>, launch_diamonds<Extra::noise, Real, Space>};
   const TwoStepPlan<Space>& plan = *storage.two_steps;
   storage.exchange(exec);
   single_step(exec, storage, motions[0], &plan.first);
@@ -66,9 +86,7 @@ void run_passes(const Space& exec, FluidStorage<Real, Space>& storage,
     const std::size_t phase = step / 2 % 2;
     const bool makes_level_3 = step + 1 < motions.size();
     storage.start_exchange(exec);
-    storage.walls.exists()
-        ? launch_diamonds<true>(exec, storage, plan.phases[phase], makes_level_3)
-        : launch_diamonds<false>(exec, storage, plan.phases[phase], makes_level_3);
+    launches[static_cast<int>(extra)](exec, storage, plan.phases[phase], makes_level_3);
     storage.finish_exchange(exec);
     single_step(exec, storage, motions[step], &plan.middle[phase]);
     if (!makes_level_3) return;
@@ -124,10 +142,9 @@ void make_planned_steps(const Space& exec, FluidStorage<Real, Space>& storage) {
   std::span<const Motion> left = storage.coming_motions;
   while (!left.empty()) {
     const auto run = left.first(std::min(left.size(), longest_run<Real, Space>(storage.geometry)));
-    const bool is_plain =
-        storage.parameters.kT == 0 && !storage.has_force_field() && !storage.points.are_waiting;
-    if (storage.two_steps && is_plain && run.size() > 1) {
-      run_passes(exec, storage, run);
+    const std::optional<Extra> extra = extra_of(storage);
+    if (storage.two_steps && extra && run.size() > 1) {
+      run_passes(exec, storage, run, *extra);
     } else {
       for (const Motion& motion : run) single_step(exec, storage, motion);
     }
