@@ -83,8 +83,12 @@ TEST(GaugeHeatBath, OneLinkHasItsDistributionFromWeakToStrongCoupling) {
     auto link = gauge::identity<double>();
     std::array<std::vector<double>, 3> moments;
     for (std::uint64_t sweep = 0; sweep < 40000; ++sweep) {
-      link = gauge::detail::DrawAnew<double>{block, beta / 3, 1, sweep}(
-          link, gauge::scaled(4.0, best), {}, 0);
+      const gauge::detail::DrawAnew<double> update{block, beta / 3, 1, sweep};
+      std::array<gauge::detail::Variates<double>, 3> early;
+      for (int subgroup = 0; subgroup < 3; ++subgroup)
+        update.prepare({}, 0, subgroup, [&](int i, double value) { early[subgroup][i] = value; });
+      link = update(link, gauge::scaled(4.0, best), {}, 0,
+                    [&](int subgroup, int i) { return early[subgroup][i]; });
       for (int n = 0; n < 3 && sweep > 20; ++n)
         moments[n].push_back(std::pow(gauge::real_overlap(link, best), n + 1));
     }
