@@ -26,10 +26,12 @@ struct Tuning {
   /// The nodes of a thread that has no vector lanes.
   template <class Real>
   static constexpr int thread_nodes = is_device ? 8 / sizeof(Real) : 1;
-  /// Teams on one multiprocessor. A thread gets 128 registers in float, and 168 in double, where
-  /// spills cost more than the lost occupancy.
+  /// Teams on one multiprocessor. A thread gets 128 registers in float. It gets 168 in double, and
+  /// where it has only noise to add: there spills cost more than the lost occupancy.
   template <class Real>
-  static constexpr unsigned resident_teams = sizeof(Real) == sizeof(float) ? 4 : 3;
+  static constexpr unsigned resident_teams(bool adds_only_noise = false) {
+    return sizeof(Real) == sizeof(float) && !adds_only_noise ? 4 : 3;
+  }
 
   /// The threads that write a caller's interleaved field together.
   static constexpr int staging_threads = is_device ? team_size : 1;
@@ -51,8 +53,11 @@ struct Tuning {
   static constexpr Index sorts_from_slots = is_device ? 400000 : 20000;
 
   // Two steps a pass pay on a block too large for the cache, whose rows fill the warps and whose
-  // marches are long.
+  // marches are long. It needs so many nodes for each multiprocessor, and more with walls or noise.
   static constexpr Index tiles_from_bytes = 50'000'000;
+  template <class Real>
+  static constexpr Index tiles_from_nodes = sizeof(Real) == sizeof(float) ? 10'500 : 15'000;
+  static constexpr Index ample_nodes = 60'000;
   static constexpr int shortest_tile_row = 40;
   static constexpr int shortest_march = 16;
   static constexpr int warp = 32;

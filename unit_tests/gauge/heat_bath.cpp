@@ -7,6 +7,13 @@
 namespace lamina::test {
 namespace {
 
+template <class Real>
+KOKKOS_INLINE_FUNCTION gauge::Quaternion<Real> su2_from(
+    const gauge::detail::LinkRandomness<Real>& random, Real alpha) {
+  return gauge::detail::draw_su2(alpha, 1 / alpha,
+                                 [&](int attempt) { return random.variates(1, attempt); });
+}
+
 namespace formula = reference::gauge;
 
 /// Kolmogorov and Smirnov's statistic, which chance takes beyond 2 once in 1,500 times. `weight` is
@@ -32,9 +39,7 @@ void expect_the_su2_distribution(double alpha) {
   std::array<std::vector<double>, 3> angles;
   for (std::uint64_t site = 0; site < 40000; ++site) {
     const gauge::detail::LinkRandomness<Real> random{7, sizeof(Real), {site}, 3};
-    const auto x = gauge::detail::draw_su2(static_cast<Real>(alpha), static_cast<Real>(1 / alpha),
-                                           [&](int attempt) { return random.variates(1, attempt); })
-                       .reals;
+    const auto x = su2_from(random, static_cast<Real>(alpha)).reals;
     angles[0].push_back(std::atan2(std::hypot(x[1], x[2], x[3]), x[0]));
     angles[1].push_back(std::atan2(std::hypot(x[1], x[3]), x[2]));
     angles[2].push_back(std::abs(std::atan2(x[1] + x[3], x[1] - x[3])));
@@ -75,6 +80,15 @@ double weyl_moment(double strength, int power) {
   return sum / norm;
 }
 
+KOKKOS_INLINE_FUNCTION gauge::Matrix<double> drawn_anew(
+    const gauge::detail::DrawAnew<double>& update, const gauge::Matrix<double>& link,
+    const gauge::Matrix<double>& staples) {
+  Kokkos::Array<gauge::detail::Variates<double>, 3> early{};
+  for (int subgroup = 0; subgroup < 3; ++subgroup)
+    update.prepare({}, 0, subgroup, [&](int i, double value) { early[subgroup][i] = value; });
+  return update(link, staples, {}, 0, [&](int subgroup, int i) { return early[subgroup][i]; });
+}
+
 TEST(GaugeHeatBath, OneLinkHasItsDistributionFromWeakToStrongCoupling) {
   const gauge::detail::Block block(gauge::Lattice({2, 2, 2, 2}));
   gauge::Matrix<double> best;
@@ -83,12 +97,7 @@ TEST(GaugeHeatBath, OneLinkHasItsDistributionFromWeakToStrongCoupling) {
     auto link = gauge::identity<double>();
     std::array<std::vector<double>, 3> moments;
     for (std::uint64_t sweep = 0; sweep < 40000; ++sweep) {
-      const gauge::detail::DrawAnew<double> update{block, beta / 3, 1, sweep};
-      std::array<gauge::detail::Variates<double>, 3> early;
-      for (int subgroup = 0; subgroup < 3; ++subgroup)
-        update.prepare({}, 0, subgroup, [&](int i, double value) { early[subgroup][i] = value; });
-      link = update(link, gauge::scaled(4.0, best), {}, 0,
-                    [&](int subgroup, int i) { return early[subgroup][i]; });
+      link = drawn_anew({block, beta / 3, 1, sweep}, link, gauge::scaled(4.0, best));
       for (int n = 0; n < 3 && sweep > 20; ++n)
         moments[n].push_back(std::pow(gauge::real_overlap(link, best), n + 1));
     }

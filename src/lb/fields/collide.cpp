@@ -120,7 +120,7 @@ void collide(const Space& exec, const Strided<Real, 4>& pdfs, const Strided<cons
         field_of<3>(*force, axes, sweep_axes, has_extents(interior) ? region.origin : first);
   }
   static const std::string label(function);
-  constexpr unsigned teams = Tuning<Space>::template resident_teams<Real>;
+  constexpr unsigned teams = Tuning<Space>::template resident_teams<Real>();
   const auto size = sweep_axes.inward<Point>(region.extent);
   if constexpr (constexpr int nodes = Tuning<Space>::template thread_nodes<Real>; nodes > 1) {
     using Lanes = LanesOf<Real, Space, nodes>;

@@ -37,9 +37,19 @@ int paying_teams(const Space& exec, const Geometry& geometry, int team_threads) 
   const Index teams = std::min(at_once, Index{tiles.count} * tiles.planes / Shapes::shortest_march);
   const bool pays =
       geometry.slots() * directions * Index{sizeof(Real)} >= Shapes::tiles_from_bytes &&
+      geometry.slots() >= multiprocessors(exec) * Shapes::template tiles_from_nodes<Real> &&
       geometry.extent[0] >= Shapes::shortest_tile_row && tiles.planes >= Shapes::shortest_march &&
       tiles.count >= 2;
   return pays ? static_cast<int>(teams) : 0;
+}
+
+/// A large block, whose rows keep seven eighths of a multiprocessor's threads at work.
+template <class Real, class Space>
+bool is_ample(const Space& exec, const Geometry& geometry, int team_threads) {
+  constexpr int threads = Tuning<Space>::template tile_threads<Real>;
+  const int at_work = threads / team_threads * 2 * geometry.extent[0];
+  return 8 * at_work >= 7 * threads &&
+         geometry.slots() >= multiprocessors(exec) * Tuning<Space>::ample_nodes;
 }
 
 /// Nothing if the fluid has more than diamonds gain from. In double they lack the registers for
@@ -54,6 +64,14 @@ std::optional<Extra> extra_of(const FluidStorage<Real, Space>& storage) {
   if (has_noise) return std::is_same_v<Real, float> ? std::optional(Extra::noise) : std::nullopt;
   if (has_force_field) return Extra::force_field;
   return has_walls ? Extra::walls : Extra::none;
+}
+
+/// A run begins and ends with single steps on half of the rows, so two steps gain least.
+template <class Real, class Space>
+bool diamonds_pay(const TwoStepPlan<Space>& plan, Extra extra, std::size_t steps) {
+  const bool is_light = extra == Extra::none || extra == Extra::force_field;
+  const std::size_t fewest_steps = is_light && std::is_same_v<Real, float> ? 2 : 3;
+  return steps >= fewest_steps && (is_light || plan.is_ample);
 }
 
 template <Extra TheExtra, class Real, class Space>
@@ -120,6 +138,7 @@ void plan_two_steps(const Space& exec, FluidStorage<Real, Space>& storage, int f
   if (teams == 0) return;
 
   auto plan = std::make_shared<TwoStepPlan<Space>>();
+  plan->is_ample = forced_teams > 0 || is_ample<Real>(exec, geometry, shape.threads);
   plan->phases = {tiles_of(geometry, 0, teams), tiles_of(geometry, 1, teams)};
   const RowsLeft left = rows_left_by(plan->phases, geometry);
   std::vector<std::pair<RowList*, const std::vector<int>*>> lists{{&plan->first, &left.first}};
@@ -143,7 +162,7 @@ void make_planned_steps(const Space& exec, FluidStorage<Real, Space>& storage) {
   while (!left.empty()) {
     const auto run = left.first(std::min(left.size(), longest_run<Real, Space>(storage.geometry)));
     const std::optional<Extra> extra = extra_of(storage);
-    if (storage.two_steps && extra && run.size() > 1) {
+    if (storage.two_steps && extra && diamonds_pay<Real>(*storage.two_steps, *extra, run.size())) {
       run_passes(exec, storage, run, *extra);
     } else {
       for (const Motion& motion : run) single_step(exec, storage, motion);

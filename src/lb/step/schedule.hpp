@@ -15,6 +15,8 @@ struct TwoStepPlan {
   RowList first;
   std::array<RowList, 2> middle, between, last;
   DeviceArray<int, Space> memory;
+  /// Whether the block gains even with walls or noise, which are more work.
+  bool is_ample = false;
 };
 
 /// Gives the storage a plan if two steps a pass can pay on its block. Tests name a number of teams,

@@ -25,6 +25,8 @@ struct ShearPlane : StepPart {
 template <class Real, class Stored, class Space, class... Part>
 struct Step {
   static constexpr bool prefetches = Backend<Space>::is_device && std::is_same_v<Stored, Half>;
+  /// To the shear plane, and in full precision.
+  static constexpr bool adds_only_noise = sizeof...(Part) == 2 && std::is_same_v<Stored, Real>;
 
   FluidAccess<Real, Stored, Space> access;
   Parts<Part...> parts;

@@ -31,7 +31,7 @@ void sweep_for_step(const Space& exec, FluidStorage<Real, Space>& storage, const
   const auto update = [&](const Region& region, int advancing_axis) {
     auto& streaming = body.access.streaming;
     streaming.lookahead = geometry.lookahead(advancing_axis, sizeof(*streaming.outbox));
-    constexpr unsigned teams = Tuning<Space>::template resident_teams<Real>;
+    constexpr unsigned teams = Tuning<Space>::template resident_teams<Real>(Body::adds_only_noise);
     sweep<Lanes, teams>(label, exec, geometry.extent, region,
                         is_backward ? Order::backward : Order::forward, body);
   };
