@@ -19,7 +19,7 @@ TEST(LbTwoSteps, AreChosenForALargeBoxInEitherOrientationAndOnlyLaunch) {
   if (!has_diamonds) GTEST_SKIP() << needs_a_device;
   const Exec exec = separate_instance();
   lb::Fluid<float> fluid(exec, {300, 64, 96}, {.viscosity = 0.1, .shear = lb::linear(0.01)});
-  const Activity activity = record(exec, [&] { fluid.step(exec, 2); });
+  const Activity activity = record(exec, [&] { fluid.step(exec, 3); });
   exec.fence();
   EXPECT_EQ(std::ranges::count(activity.kernels, "lamina::lb::two_steps"), 1);
   EXPECT_TRUE(activity.allocations.empty() && activity.fences.empty() && activity.strays.empty());

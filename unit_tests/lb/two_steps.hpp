@@ -45,7 +45,7 @@ bool expect_the_bits_of_single_steps(unsigned seed, const Communicator& ranks = 
       .kT = extra == noise || extra == all ? 1e-5 : 0};
 
   const int teams = between(1, 7);
-  const std::array counts{between(2, 9), between(1, 4)};
+  const std::array counts{between(3, 9), between(1, 4)};
   SCOPED_TRACE(
       ::testing::PrintToString(std::tuple(seed, size, axis, protocol, extra, teams, counts)));
 

@@ -53,9 +53,6 @@ struct Delay {
   }
 };
 
-/// What a fluid has besides shear and a uniform force.
-enum class Extra : std::uint8_t { none, walls, force_field, noise };
-
 template <class Real, class Space, Extra TheExtra>
 struct Diamonds {
   static constexpr bool has_walls = TheExtra == Extra::walls;

@@ -43,17 +43,23 @@ int paying_teams(const Space& exec, const Geometry& geometry, int team_threads) 
   return pays ? static_cast<int>(teams) : 0;
 }
 
-/// A large block, whose rows keep seven eighths of a multiprocessor's threads at work.
+/// In double, diamonds lack the registers for more.
+template <class Real>
+constexpr Extra heaviest_possible = std::is_same_v<Real, float> ? Extra::walls : Extra::force_field;
+
+/// Noise and walls need a larger block, whose rows keep seven eighths of the threads at work. Walls
+/// also need long rows.
 template <class Real, class Space>
-bool is_ample(const Space& exec, const Geometry& geometry, int team_threads) {
+Extra heaviest_that_pays(const Space& exec, const Geometry& geometry, int team_threads) {
   constexpr int threads = Tuning<Space>::template tile_threads<Real>;
-  const int at_work = threads / team_threads * 2 * geometry.extent[0];
-  return 8 * at_work >= 7 * threads &&
-         geometry.slots() >= multiprocessors(exec) * Tuning<Space>::ample_nodes;
+  const int resident_teams = threads / team_threads;
+  const bool is_ample = 8 * resident_teams * 2 * geometry.extent[0] >= 7 * threads &&
+                        geometry.slots() >= multiprocessors(exec) * Tuning<Space>::ample_nodes;
+  if (!is_ample) return Extra::force_field;
+  return std::min(resident_teams == 1 ? Extra::walls : Extra::noise, heaviest_possible<Real>);
 }
 
-/// Nothing if the fluid has more than diamonds gain from. In double they lack the registers for
-/// noise.
+/// Nothing if the fluid has several, or particles.
 template <class Real, class Space>
 std::optional<Extra> extra_of(const FluidStorage<Real, Space>& storage) {
   const bool has_walls = storage.walls.exists();
@@ -61,24 +67,15 @@ std::optional<Extra> extra_of(const FluidStorage<Real, Space>& storage) {
   const bool has_noise = storage.parameters.kT > 0;
   if (storage.points.are_waiting || int{has_walls} + int{has_force_field} + int{has_noise} > 1)
     return {};
-  if (has_noise) return std::is_same_v<Real, float> ? std::optional(Extra::noise) : std::nullopt;
-  if (has_force_field) return Extra::force_field;
-  return has_walls ? Extra::walls : Extra::none;
-}
-
-/// A run begins and ends with single steps on half of the rows, so two steps gain least.
-template <class Real, class Space>
-bool diamonds_pay(const TwoStepPlan<Space>& plan, Extra extra, std::size_t steps) {
-  const bool is_light = extra == Extra::none || extra == Extra::force_field;
-  const std::size_t fewest_steps = is_light && std::is_same_v<Real, float> ? 2 : 3;
-  return steps >= fewest_steps && (is_light || plan.is_ample);
+  if (has_walls) return Extra::walls;
+  if (has_noise) return Extra::noise;
+  return has_force_field ? Extra::force_field : Extra::none;
 }
 
 template <Extra TheExtra, class Real, class Space>
 void launch_diamonds(const Space& exec, const FluidStorage<Real, Space>& storage,
                      const Tiles& tiles, bool makes_level_3) {
-  if constexpr (Backend<Space>::is_device &&
-                (TheExtra != Extra::noise || std::is_same_v<Real, float>)) {
+  if constexpr (Backend<Space>::is_device && TheExtra <= heaviest_possible<Real>) {
     using Pass = typename FluidStorage<Real, Space>::Pass;
     const TeamShape shape = diamond_shape<Real, Space>(storage.geometry, tiles.teams);
     for_each_team<Tuning<Space>::template tile_threads<Real>, 1>(
@@ -89,14 +86,14 @@ void launch_diamonds(const Space& exec, const FluidStorage<Real, Space>& storage
   }
 }
 
-/// For two steps or more. Only at its end are all nodes at the same time again.
+/// Only at its end are all nodes at the same time again.
 template <class Real, class Space>
 void run_passes(const Space& exec, FluidStorage<Real, Space>& storage,
                 std::span<const Motion> motions, Extra extra) {
   // In the order of Extra.
   constexpr std::array launches{
-      launch_diamonds<Extra::none, Real, Space>, launch_diamonds<Extra::walls, Real, Space>,
-      launch_diamonds<Extra::force_field, Real, Space>, launch_diamonds<Extra::noise, Real, Space>};
+      launch_diamonds<Extra::none, Real, Space>, launch_diamonds<Extra::force_field, Real, Space>,
+      launch_diamonds<Extra::noise, Real, Space>, launch_diamonds<Extra::walls, Real, Space>};
   const TwoStepPlan<Space>& plan = *storage.two_steps;
   storage.exchange(exec);
   single_step(exec, storage, motions[0], &plan.first);
@@ -138,7 +135,8 @@ void plan_two_steps(const Space& exec, FluidStorage<Real, Space>& storage, int f
   if (teams == 0) return;
 
   auto plan = std::make_shared<TwoStepPlan<Space>>();
-  plan->is_ample = forced_teams > 0 || is_ample<Real>(exec, geometry, shape.threads);
+  plan->heaviest = forced_teams > 0 ? heaviest_possible<Real>
+                                    : heaviest_that_pays<Real>(exec, geometry, shape.threads);
   plan->phases = {tiles_of(geometry, 0, teams), tiles_of(geometry, 1, teams)};
   const RowsLeft left = rows_left_by(plan->phases, geometry);
   std::vector<std::pair<RowList*, const std::vector<int>*>> lists{{&plan->first, &left.first}};
@@ -162,7 +160,8 @@ void make_planned_steps(const Space& exec, FluidStorage<Real, Space>& storage) {
   while (!left.empty()) {
     const auto run = left.first(std::min(left.size(), longest_run<Real, Space>(storage.geometry)));
     const std::optional<Extra> extra = extra_of(storage);
-    if (storage.two_steps && extra && diamonds_pay<Real>(*storage.two_steps, *extra, run.size())) {
+    // A run begins and ends with single steps on half of the rows, so two steps gain too little.
+    if (storage.two_steps && extra && *extra <= storage.two_steps->heaviest && run.size() > 2) {
       run_passes(exec, storage, run, *extra);
     } else {
       for (const Motion& motion : run) single_step(exec, storage, motion);

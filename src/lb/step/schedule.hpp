@@ -15,8 +15,8 @@ struct TwoStepPlan {
   RowList first;
   std::array<RowList, 2> middle, between, last;
   DeviceArray<int, Space> memory;
-  /// Whether the block gains even with walls or noise, which are more work.
-  bool is_ample = false;
+  /// With more work than this, single steps are as fast.
+  Extra heaviest = Extra::none;
 };
 
 /// Gives the storage a plan if two steps a pass can pay on its block. Tests name a number of teams,

@@ -11,6 +11,9 @@
 
 namespace lamina::lb::detail {
 
+/// What a fluid has besides shear and a uniform force, from the least work to the most.
+enum class Extra : std::uint8_t { none, force_field, noise, walls };
+
 inline constexpr int tile_rows = 4;
 
 /// Part of one tile: the rows from `first_z` on, in the planes from `begin` to before `end`.
