@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/instantiate.hpp"
-
 #include "gauge/force/tasks.hpp"
 
 namespace lamina::gauge::detail {
