@@ -11,4 +11,9 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch_shared_cache([[maybe_unused]] const vo
 #endif
 }
 
+/// Asks for a line of memory in a CPU core's second cache. Only a hint.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_second_cache([[maybe_unused]] const void* address) {
+  KOKKOS_IF_ON_HOST((__builtin_prefetch(address, 0, 2);))
+}
+
 }  // namespace lamina::detail

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "core/simd/byte_offset.hpp"
+#include "core/simd/prefetch.hpp"
 #include "core/simd/wide.hpp"
 #include "gauge/geometry/sites.hpp"
 
@@ -76,6 +78,15 @@ struct Planes {
         to[i] = is_before_end ? before : after;
       }
     }
+  }
+
+  /// Asks for them in a CPU's second cache. The address may lie beyond the field.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch(const LinkAddress& address) const {
+    const std::size_t first = first_real_of(address, row_length, Count, chunk);
+    LAMINA_UNROLL
+    for (int i = 0; i < Count; ++i)
+      prefetch_second_cache(
+          bytes_after(data, (first + std::size_t{row_length} * i) * sizeof(Real)));
   }
 
   /// A scalar is stored whatever `lanes` says.

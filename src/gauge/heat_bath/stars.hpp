@@ -9,8 +9,8 @@
 #pragma once
 
 #include "gauge/fields/link_field.hpp"
-#include "gauge/fields/staples.hpp"
 #include "gauge/geometry/slab_order.hpp"
+#include "gauge/heat_bath/star_staples.hpp"
 
 namespace lamina::gauge::detail {
 
@@ -23,6 +23,9 @@ inline constexpr int star_slab_depth = 16;
 template <class Real, class Space, class Update>
 struct StarSweep {
   using V = Lanes<Real, Space>;
+  using StarStaples =
+      std::conditional_t<Tuning<Space>::is_device, FreshStaples<V, LinkAccess<Real, Space>>,
+                         SharedCorners<V, LinkAccess<Real, Space>>>;
   static constexpr int stars = Tuning<Space>::team_packs;
   /// Two opposite links are independent, and each has three planes of staples.
   static constexpr int tasks = 6;
@@ -49,16 +52,17 @@ struct StarSweep {
     Word* const scratch = team_scratch<Word>(team, scratch_count) + own;
     Site star;
     const bool is_inside = locate(star, team.league_rank() * stars + own);
+    // A GPU's idle threads stay for the barriers.
+    if (!Tuning<Space>::is_device && !is_inside) return;
     const Position position = navigation.position_of(star);
     const LinkAddress centre = address_of(position);
+    StarStaples staples(links, navigation, position);
 
     for (int mu = 0; mu < 4; ++mu) {
       const Axis along = navigation.axis_at(position, mu);
       for (int task = worker; is_inside && task < tasks; task += workers) {
         const int nu = (mu + 1 + task / 2) % 4;
-        const Staples<V> staples = task % 2 == 0 ? Staples<V>{centre, along.ahead(centre), mu}
-                                                 : Staples<V>{along.behind(centre), centre, mu};
-        const Matrix<V> sum = staples.both(links, links, navigation.axis_at(position, nu));
+        const Matrix<V> sum = staples.of(along, task % 2 != 0, navigation.axis_at(position, nu));
         Kokkos::Array<V, task_values> values{};
         LAMINA_UNROLL
         for (int i = 0; i < sum.size; ++i) values[i] = sum.reals[i];
@@ -82,10 +86,10 @@ struct StarSweep {
           const unsigned at = Matrix<V>::size + i;
           return word_of(scratch, 2 * subgroup + is_back, at).element[at % chunk];
         };
-        links.store(start.of_direction(mu),
-                    update(link, total(scratch, mu, is_back), star,
-                           is_back != 0 ? opposite(mu) : mu, early),
-                    lanes_within(star, swept_extent(block, 0)));
+        const Matrix<V> updated = update(link, total(scratch, mu, is_back), star,
+                                         is_back != 0 ? opposite(mu) : mu, early);
+        links.store(start.of_direction(mu), updated, lanes_within(star, swept_extent(block, 0)));
+        staples.replace(mu, is_back != 0, updated);
       }
       if (workers > 1 && mu < 3) team.team_barrier();
     }

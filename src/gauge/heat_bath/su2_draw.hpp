@@ -30,33 +30,51 @@ struct LinkRandomness {
 
   /// From 128 bits: 32 for each radius, 20 for each angle and 24 for the uniform. Float holds as
   /// much as that tells, and the draw is in SU(2) to the links' precision whatever the variates.
-  KOKKOS_FORCEINLINE_FUNCTION Variates<V> variates(int subgroup, int attempt) const {
-    const std::uint32_t number = heat_bath_draws + 8 * (3 * attempt + subgroup) + step;
-    std::uint32_t radii[2 * width];
-    std::uint32_t angles[2 * width];
-    std::int32_t rests[width];
-    for (int lane = 0; lane < width; ++lane) {
-      const auto words = random_bits(seed, sweep, sites[lane], number);
+  template <int Subgroups = 1>
+  KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Variates<V>, Subgroups> variates(int first_subgroup,
+                                                                             int attempt) const {
+    // A vector holds twice as many floats as doubles, and several subgroups can fill it.
+    constexpr int floats = Subgroups == 1 ? width : sizeof(V) / sizeof(float);
+    constexpr int count = ceil_div(Subgroups * width, floats) * floats;
+    std::uint64_t places[count];
+    std::uint32_t numbers[count];
+    LAMINA_UNROLL
+    for (int i = 0; i < count; ++i) {
+      places[i] = sites[i % width];
+      numbers[i] = heat_bath_draws + 8 * (3 * attempt + first_subgroup + i / width) + step;
+    }
+    std::uint32_t radii[2][count];
+    std::uint32_t angles[2][count];
+    Real rests[count];
+    for (int i = 0; i < count; ++i) {
+      const auto words = random_bits(seed, sweep, places[i], numbers[i]);
       LAMINA_UNROLL
       for (int k = 0; k < 2; ++k) {
-        radii[k * width + lane] = words[k];
-        angles[k * width + lane] = words[2 + k] << 13 | 1U << 12 | (words[2 + k] >> 19 & 1U);
+        radii[k][i] = words[k];
+        angles[k][i] = words[2 + k] << 13 | 1U << 12 | (words[2 + k] >> 19 & 1U);
       }
-      rests[lane] = static_cast<std::int32_t>((words[2] >> 20) << 12 | words[3] >> 20);
+      rests[i] =
+          static_cast<Real>(static_cast<std::int32_t>((words[2] >> 20) << 12 | words[3] >> 20));
     }
-    Variates<V> result{};
+    float normals[4][count];
+    for (int i = 0; i < count; i += floats) {
+      LAMINA_UNROLL
+      for (int k = 0; k < 2; ++k) {
+        const auto pair = normal_pair<Pack<float, floats>, true>(radii[k] + i, angles[k] + i);
+        store_pack(normals[k] + i, pair[0]);
+        store_pack(normals[2 + k] + i, pair[1]);
+      }
+    }
+    Kokkos::Array<Variates<V>, Subgroups> result{};
     LAMINA_UNROLL
-    for (int k = 0; k < 2; ++k) {
-      const auto pair =
-          normal_pair<Pack<float, width>, true>(radii + k * width, angles + k * width);
-      for (int lane = 0; lane < width; ++lane) {
-        set_lane(result[k], lane, get_lane(pair[0], lane));
-        set_lane(result[2 + k], lane, get_lane(pair[1], lane));
+    for (int s = 0; s < Subgroups; ++s) {
+      LAMINA_UNROLL
+      for (int k = 0; k < 4; ++k) {
+        for (int lane = 0; lane < width; ++lane)
+          set_lane(result[s][k], lane, normals[k][s * width + lane]);
       }
+      result[s][4] = (load_pack<V>(rests + s * width) + Real{0.5}) * Real{0x1p-24};
     }
-    for (int lane = 0; lane < width; ++lane)
-      set_lane(result[4], lane, static_cast<Real>(rests[lane]));
-    result[4] = (result[4] + Real{0.5}) * Real{0x1p-24};
     return result;
   }
 };

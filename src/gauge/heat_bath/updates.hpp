@@ -11,8 +11,9 @@ namespace lamina::gauge::detail {
 
 template <class V>
 struct DrawAnew {
-  /// The first attempt's variates. Most draws need no other.
-  static constexpr int early_count = Variates<V>::size();
+  /// The first attempt's variates; most draws need no other. Vector lanes rather make those of all
+  /// subgroups at once.
+  static constexpr int early_count = width_v<V> == 1 ? Variates<V>::size() : 0;
 
   Block block;
   Lane<V> third_of_beta;
@@ -23,7 +24,7 @@ struct DrawAnew {
   template <class Keep>
   KOKKOS_FORCEINLINE_FUNCTION void prepare(const Site& star, int step, int subgroup,
                                            const Keep& keep) const {
-    const Variates<V> variates = randomness(star, step).variates(subgroup, 0);
+    const Variates<V> variates = randomness(star, step).variates(subgroup, 0)[0];
     LAMINA_UNROLL
     for (int i = 0; i < early_count; ++i) keep(i, variates[i]);
   }
@@ -32,13 +33,14 @@ struct DrawAnew {
   KOKKOS_FORCEINLINE_FUNCTION Matrix<V> operator()(const Matrix<V>& link, const Matrix<V>& staples,
                                                    const Site& star, int step,
                                                    const Early& early) const {
+    Kokkos::Array<Variates<V>, 3> first{};
+    if constexpr (early_count == 0) first = randomness(star, step).template variates<3>(0, 0);
     return hit_subgroups(link, staples, [&](const Quaternion<V>& pull, int subgroup) {
       const auto variates_of = [&](int attempt) {
-        if (attempt > 0) return randomness(star, step).variates(subgroup, attempt);
-        Variates<V> variates;
+        if (attempt > 0) return randomness(star, step).variates(subgroup, attempt)[0];
         LAMINA_UNROLL
-        for (int i = 0; i < early_count; ++i) variates[i] = early(subgroup, i);
-        return variates;
+        for (int i = 0; i < early_count; ++i) first[subgroup][i] = early(subgroup, i);
+        return first[subgroup];
       };
       const V norm = pull.squared_norm() + Lane<V>{1e-30F};
       const V inverse = inverse_root(norm);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "core/simd/byte_offset.hpp"
 #include "core/simd/half.hpp"
 #include "core/simd/masked.hpp"
 #include "core/simd/transpose.hpp"
-#include "lb/sweep/byte_offset.hpp"
 #include "lb/tuning.hpp"
 
 namespace lamina::lb::detail {

@@ -4,7 +4,7 @@
 
 #include <lamina/core/index.hpp>
 
-namespace lamina::lb::detail {
+namespace lamina::detail {
 
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T* bytes_after(T* pointer, Index bytes) {
@@ -12,4 +12,4 @@ KOKKOS_FORCEINLINE_FUNCTION T* bytes_after(T* pointer, Index bytes) {
   return reinterpret_cast<T*>(reinterpret_cast<Byte*>(pointer) + bytes);
 }
 
-}  // namespace lamina::lb::detail
+}  // namespace lamina::detail
