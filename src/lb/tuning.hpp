@@ -33,6 +33,9 @@ struct Tuning {
     return sizeof(Real) == sizeof(float) && !adds_only_noise ? 4 : 3;
   }
 
+  /// The nodes of a work item that looks for walls.
+  static constexpr int run_nodes = is_device ? 1 : 64;
+
   /// The threads that write a caller's interleaved field together.
   static constexpr int staging_threads = is_device ? team_size : 1;
   /// The packs that wait for the exchange, next to a face that cuts the rows.

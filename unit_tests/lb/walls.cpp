@@ -8,14 +8,17 @@ namespace {
 
 using std::numbers::pi;
 
-/// One step by the plain formulas, and what its streaming gives the walls in all.
+/// One step by the plain formulas, and what its streaming gives the walls in all. Without `solids`,
+/// the walls are random.
 template <class Real>
 void expect_the_plain_step(const model::Point& size, const lb::Parameters& parameters,
-                           double tolerance) {
+                           double tolerance,
+                           const std::vector<std::array<double, 3>>& solids = {}) {
   lb::Fluid<Real> fluid(Exec(), size_of(size), parameters);
   randomize(fluid);
-  set_random_walls(fluid);
   const auto label_view = blank_labels(fluid);
+  for (const auto& node : solids) fluid.mark(Exec(), label_view, lb::sphere(node, 0.1), 3);
+  solids.empty() ? set_random_walls(fluid) : fluid.set_walls(Exec(), label_view);
   fluid.walls(Exec(), label_view);
   const model::Field<std::uint8_t> labels{size, to_vector(label_view)};
   const auto wall_velocity = unflatten<model::Vector>(size, velocity_of(fluid));
@@ -59,6 +62,12 @@ TEST(LbWalls, BounceBackAsThePlainFormulaInEveryOrientationAndStorage) {
     parameters.storage = lb::Storage::half;
     expect_the_plain_step<float>({17, 5, 6}, parameters, 4e-5);
   }
+}
+
+TEST(LbWalls, LoneSolidNodesAreFoundAtTheEndsOfLongRowsAndOfTheirParts) {
+  expect_the_plain_step<double>(
+      {130, 6, 6}, {.viscosity = viscosity_of(1.25)}, 1e-15,
+      {{63.5, 0.5, 0.5}, {64.5, 3.5, 3.5}, {0.5, 3.5, 0.5}, {129.5, 0.5, 3.5}});
 }
 
 TEST(LbWalls, AChannelHasTheExactProfileAndTakesTheWholeForce) {

@@ -1,6 +1,7 @@
 // The forces on the bodies, summed as whole numbers so that no order matters.
 #include "core/instantiate.hpp"
 #include "core/ranks/agreement.hpp"
+#include "lb/walls/node_runs.hpp"
 #include "lb/walls/walls.hpp"
 
 namespace lamina::lb::detail {
@@ -52,15 +53,19 @@ template <class Real, class Access>
 struct SumLinks {
   Access access;
   BodySums sums;
-  Numbering numbering;
 
-  KOKKOS_FUNCTION void operator()(Index item) const {
-    const Point at = numbering(static_cast<int>(item));
-    const int x = at[0];
-    const Index node = access.walls.index(x, at[1], at[2]);
+  KOKKOS_FUNCTION bool concerns(int x, int count, int y, int z) const {
+    const WallWord* row = access.walls.words + access.walls.index(x - 1, y, z);
+    std::uint8_t bits = 0;
+    for (int i = 0; i < count + 2; ++i) bits |= row[i].ring | row[i].label;
+    return bits != 0;
+  }
+
+  KOKKOS_FUNCTION void operator()(int x, int y, int z) const {
+    const Index node = access.walls.index(x, y, z);
     const Links links = access.walls.links(node);
     if (links == 0 || links == is_solid_node) return;
-    const auto slots = access.streaming.slots(one_node<Real>(x), at[1], at[2]);
+    const auto slots = access.streaming.slots(one_node<Real>(x), y, z);
     int label = 0;
     Vector<double> force{};
     LAMINA_UNROLL
@@ -68,7 +73,7 @@ struct SumLinks {
       if ((links & link_of(i)) == 0) continue;
       const int body = access.walls.words[access.walls.source(node, i)].label;
       if (label != 0 && body != label) {
-        sums.add(item, label, by_fluid, force);
+        sums.add(node, label, by_fluid, force);
         force = {};
       }
       label = body;
@@ -79,7 +84,7 @@ struct SumLinks {
       for (int a = 0; a < 3; ++a)
         add_multiple<double>(force[a], -lattice_velocity(i, a), exchanged);
     }
-    sums.add(item, label, by_fluid, force);
+    sums.add(node, label, by_fluid, force);
   }
 };
 
@@ -111,12 +116,9 @@ std::vector<WallForce> sum_wall_forces(std::string_view function, const Space& e
     on_device.set_zero(exec);
     sums.words = on_device.data();
     storage.with_stored_type([&]<class Stored>(Stored /*stored*/) {
-      const Point& n = geometry.extent;
-      for_each("lamina::lb::wall_forces", exec, Index{n[0]} * n[1] * n[2],
-               SumLinks<Real, FluidAccess<Real, Stored, Space>>{
-                   storage.template access<Stored>(FluidStorage<Real, Space>::Pass::next),
-                   sums,
-                   {n[0], n[1]}});
+      for_nodes("lamina::lb::wall_forces", exec, geometry.extent,
+                SumLinks<Real, FluidAccess<Real, Stored, Space>>{
+                    storage.template access<Stored>(FluidStorage<Real, Space>::Pass::next), sums});
     });
     for_each("lamina::lb::wall_forces", exec, storage.points.count,
              SumSolidShares<Real>{storage.points.shares.data(), sums});

@@ -7,6 +7,7 @@
 #include "lb/grid/any_array.hpp"
 #include "lb/grid/checks.hpp"
 #include "lb/walls/border.hpp"
+#include "lb/walls/node_runs.hpp"
 
 namespace lamina::lb::detail {
 namespace {
@@ -14,28 +15,12 @@ namespace {
 /// What the import finds. Each entry is the largest over the nodes; a bad node counts from 1.
 enum Finding { bodies, at_plane, moving, bad_label, bad_velocity, findings };
 
-template <class Body>
-struct OnNodes {
-  Body body;
-  Numbering numbering;
-
-  KOKKOS_FUNCTION void operator()(Index item) const {
-    const Point node = numbering(static_cast<int>(item));
-    body(static_cast<int>(item), node[0], node[1], node[2]);
-  }
-};
-
-template <class Space, class Body>
-void for_nodes(const std::string& label, const Space& exec, const Point& extent, const Body& body) {
-  for_each(label, exec, Index{extent[0]} * extent[1] * extent[2],
-           OnNodes<Body>{body, {extent[0], extent[1]}});
-}
-
 template <class Real>
 struct ImportWalls {
   WallMap<Real> walls;
   AnyArray<3> labels;
   Strided<const Real, 4> velocity;
+  Point extent;
   Point component;
   Kokkos::Array<int, 2> plane_rows;
   int* found;
@@ -44,9 +29,10 @@ struct ImportWalls {
     if (Kokkos::atomic_load(found + finding) < value) Kokkos::atomic_max(found + finding, value);
   }
 
-  KOKKOS_FUNCTION void operator()(int item, int x, int y, int z) const {
+  KOKKOS_FUNCTION void operator()(int x, int y, int z) const {
     const std::uint64_t label = integer_at(labels, x, y, z);
     if (label == 0) return;
+    const int item = x + extent[0] * (y + extent[1] * z);
     if (label > largest_label) return note(bad_label, item + 1);
     const Index node = walls.index(x, y, z);
     walls.words[node].label = static_cast<std::uint8_t>(label);
@@ -79,7 +65,16 @@ struct FindRings {
     walls.words[walls.index(x, y, z)].ring = static_cast<std::uint8_t>(ring);
   }
 
-  KOKKOS_FUNCTION void operator()(int /*item*/, int x, int y, int z) const {
+  KOKKOS_FUNCTION bool concerns(int x, int count, int y, int z) const {
+    unsigned labels = 0;
+    for (int k = 0; k < 9; ++k) {
+      const WallWord* row = walls.words + walls.index(x - 1, y + k % 3 - 1, z + k / 3 - 1);
+      for (int i = 0; i < count + 2; ++i) labels |= row[i].label;
+    }
+    return labels != 0;
+  }
+
+  KOKKOS_FUNCTION void operator()(int x, int y, int z) const {
     find(x, y, z);
     if (x == 0) find(-1, y, z);
     if (x == columns - 1) find(columns, y, z);
@@ -92,7 +87,7 @@ struct Thaw {
   Access before;
   WallMap<Real> after;
 
-  KOKKOS_FUNCTION void operator()(int /*item*/, int x, int y, int z) const {
+  KOKKOS_FUNCTION void operator()(int x, int y, int z) const {
     if (before.walls.label(x, y, z) == 0 || after.label(x, y, z) != 0) return;
     const auto node = one_node<Real>(x);
     const Vector<Real> velocity = before.walls.velocity(before.walls.index(x, y, z));
@@ -106,7 +101,7 @@ struct ExportLabels {
   WallMap<Real> walls;
   AnyArray<3> labels;
 
-  KOKKOS_FUNCTION void operator()(int /*item*/, int x, int y, int z) const {
+  KOKKOS_FUNCTION void operator()(int x, int y, int z) const {
     set_integer(labels, static_cast<std::uint8_t>(walls.label(x, y, z)), x, y, z);
   }
 };
@@ -121,10 +116,10 @@ std::vector<int> import_walls(std::string_view function, const Space& exec,
   walls.words.set_zero(exec);
   walls.velocities.set_zero(exec);
   const AxisOrder& axes = geometry.axes;
-  for_nodes(
-      "lamina::lb::import_walls", exec, geometry.extent,
-      ImportWalls<Real>{walls.map(), in_kernel_axes(labels, axes), in_kernel_axes(velocity, axes),
-                        geometry.components(), geometry.plane_rows(), on_device.data()});
+  for_nodes("lamina::lb::import_walls", exec, geometry.extent,
+            ImportWalls<Real>{walls.map(), in_kernel_axes(labels, axes),
+                              in_kernel_axes(velocity, axes), geometry.extent,
+                              geometry.components(), geometry.plane_rows(), on_device.data()});
   on_device.read(exec, found);
   const auto node = [&](Finding bad) {
     return axes.outward(Numbering(geometry.extent[0], geometry.extent[1])(found[bad] - 1));
