@@ -2,6 +2,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstddef>
+#include <functional>
 #include <string>
 
 #include <lamina/core/index.hpp>
@@ -17,15 +18,32 @@
 
 namespace lamina::detail {
 
+/// Gives each of a CPU's threads one stretch of [0, count). All kernels share this function, so
+/// that Kokkos's launch is compiled once.
+template <class Space>
+void for_each_stretch(const std::string& label, const Space& exec, Index count,
+                      const std::function<void(Index, Index)>& run) {
+  const int threads = exec.concurrency();
+  Kokkos::parallel_for(label, Kokkos::RangePolicy<Space>(exec, 0, threads), [&](Index thread) {
+    run(count * thread / threads, count * (thread + 1) / threads);
+  });
+}
+
 /// Runs body(i) for i in [0, count). The bounds are those of Kokkos::LaunchBounds.
 template <unsigned MaxThreads = 0, unsigned MinTeams = 0, class Space, class Body>
 void for_each(const std::string& label, const Space& exec, Index count, const Body& body) {
   static_assert(MaxThreads * MinTeams <= most_team_threads,
                 "the smallest card could not launch it");
   if (count <= 0) return;
-  using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>,
-                                     Kokkos::LaunchBounds<MaxThreads, MinTeams>>;
-  Kokkos::parallel_for(label, light_weight(Policy(exec, 0, count)), body);
+  if constexpr (runs_on_host<Space>) {
+    for_each_stretch(label, exec, count, [&body](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i) body(i);
+    });
+  } else {
+    using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>,
+                                       Kokkos::LaunchBounds<MaxThreads, MinTeams>>;
+    Kokkos::parallel_for(label, light_weight(Policy(exec, 0, count)), body);
+  }
 }
 
 /// Runs body(team) for each team, with fast scratch. A GPU thread gets few enough registers

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <functional>
 #include <string>
 
 #include "core/policies.hpp"
@@ -22,10 +23,17 @@ std::size_t granted_scratch(int threads) {
 template <class Bounds, Cache TheCache, class Space, class Body>
 void launch_teams(const std::string& label, const Space& exec, const TeamShape& shape,
                   const Body& body) {
-  auto policy = with_cache<TheCache>(light_weight(
-      Kokkos::TeamPolicy<Space, Bounds>(exec, static_cast<int>(shape.teams), shape.threads)));
-  policy.set_scratch_size(scratch_level<Space>, Kokkos::PerTeam(shape.scratch_bytes));
-  Kokkos::parallel_for(label, policy, body);
+  // A CPU's kernels all reach Kokkos as one type, so that its launch is compiled once.
+  using HostKernel = std::function<void(const Team<Space>&)>;
+  if constexpr (runs_on_host<Space> && !std::is_same_v<Body, HostKernel>) {
+    launch_teams<Kokkos::LaunchBounds<>, Cache::any>(label, exec, shape,
+                                                     HostKernel(std::cref(body)));
+  } else {
+    auto policy = with_cache<TheCache>(light_weight(
+        Kokkos::TeamPolicy<Space, Bounds>(exec, static_cast<int>(shape.teams), shape.threads)));
+    policy.set_scratch_size(scratch_level<Space>, Kokkos::PerTeam(shape.scratch_bytes));
+    Kokkos::parallel_for(label, policy, body);
+  }
 }
 
 }  // namespace lamina::detail
