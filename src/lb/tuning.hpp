@@ -27,10 +27,10 @@ struct Tuning {
   template <class Real>
   static constexpr int thread_nodes = is_device ? 8 / sizeof(Real) : 1;
   /// Teams on one multiprocessor. A thread gets 128 registers in float. It gets 168 in double, and
-  /// where it has only noise to add: there spills cost more than the lost occupancy.
+  /// where it draws its noise early: there spills cost more than the lost occupancy.
   template <class Real>
-  static constexpr unsigned resident_teams(bool adds_only_noise = false) {
-    return sizeof(Real) == sizeof(float) && !adds_only_noise ? 4 : 3;
+  static constexpr unsigned resident_teams(bool draws_early = false) {
+    return sizeof(Real) == sizeof(float) && !draws_early ? 4 : 3;
   }
 
   /// The nodes of a work item that looks for walls.

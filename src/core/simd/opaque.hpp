@@ -13,4 +13,12 @@ KOKKOS_FORCEINLINE_FUNCTION int opaque(int value) {
   return value;
 }
 
+/// Returns `value`, which a GPU compiler then computes here and not where it is used.
+KOKKOS_FORCEINLINE_FUNCTION float computed_now(float value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+f"(value));
+#endif
+  return value;
+}
+
 }  // namespace lamina::detail

@@ -8,6 +8,7 @@
 #include <lamina/lb/noise.hpp>
 
 #include "core/random.hpp"
+#include "core/simd/opaque.hpp"
 #include "lb/parts/parts.hpp"
 #include "lb/storage/storage.hpp"
 
@@ -84,7 +85,8 @@ class ThermalNoise : public StepPart {
 
   template <class Lanes, class Nodes>
   KOKKOS_FORCEINLINE_FUNCTION void after_collision(const Lanes& lanes, Nodes& nodes) const {
-    add_kicks(lanes, nodes.slots.y, nodes.slots.z, nodes.moments.density, nodes.f);
+    add_kicks<Lanes>(numbers_of_kicks(lanes, nodes.slots.y, nodes.slots.z), nodes.moments.density,
+                     nodes.f);
   }
 
   /// The momentum that crosses a link is the mean of the stress before and after the collision, so
@@ -95,7 +97,7 @@ class ThermalNoise : public StepPart {
                                                      Tensor<Value>& stress) const {
     if (!is_on_) return;
     Populations<Value> kicks{};
-    add_kicks(lanes, y, z, density, kicks);
+    add_kicks<Lanes>(numbers_of_kicks(lanes, y, z), density, kicks);
     LAMINA_UNROLL
     for (int entry = 0; entry < 9; ++entry) {
       auto flux = empty_sum<Value>();
@@ -108,16 +110,17 @@ class ThermalNoise : public StepPart {
     }
   }
 
- private:
-  static constexpr int numbers_per_draw = 8;
-  static constexpr int kick_draws = ceil_div(noisy_modes, numbers_per_draw);
-
-  /// The noise of the collision.
-  template <class Lanes, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void add_kicks(const Lanes& lanes, int y, int z, const Value& density,
-                                             Populations<Value>& f) const {
+ protected:
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION auto numbers_of_kicks(const Lanes& lanes, int y, int z) const {
     const Index first = node(lanes.x, y, z);
-    NoisyModes<Value> kicks = draw<Lanes, noisy_modes>(0, [&](int lane) { return first + lane; });
+    return draw<Lanes, noisy_modes>(0, [&](int lane) { return first + lane; });
+  }
+
+  /// The noise of the collision, from its random numbers.
+  template <class Lanes, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add_kicks(NoisyModes<Value> kicks, const Value& density,
+                                             Populations<Value>& f) const {
     LAMINA_UNROLL
     for (int k = 0; k < noisy_modes; ++k) kicks[k] = kick_amplitude_[k] * kicks[k];
     Real roots[Lanes::width];
@@ -125,6 +128,10 @@ class ThermalNoise : public StepPart {
       roots[lane] = Kokkos::sqrt(get_lane(density, lane));
     add_noise<Real>(f, load_pack<Value>(roots), kicks);
   }
+
+ private:
+  static constexpr int numbers_per_draw = 8;
+  static constexpr int kick_draws = ceil_div(noisy_modes, numbers_per_draw);
 
   KOKKOS_FORCEINLINE_FUNCTION Index node(int x, int y, int z) const {
     return first_node_ + x + y * stride_[1] + z * stride_[2];
@@ -168,6 +175,30 @@ class ThermalNoise : public StepPart {
   Real straight_amplitude_ = 0;
   Real diagonal_amplitude_ = 0;
   Kokkos::Array<int, 2> resampled_row_{-1, -1};
+};
+
+/// The same noise, for a GPU thread with registers to spare: it draws while it waits for memory.
+class EarlyNoise : public ThermalNoise<float> {
+ public:
+  using ThermalNoise::ThermalNoise;
+
+  template <class Access, class Lanes, class Nodes>
+  KOKKOS_FORCEINLINE_FUNCTION void after_streaming(const Access& access, const Lanes& lanes,
+                                                   Nodes& nodes) const {
+    nodes.random_numbers = numbers_of_kicks(lanes, nodes.slots.y, nodes.slots.z);
+    LAMINA_UNROLL
+    for (int k = 0; k < noisy_modes; ++k) {
+      auto& numbers = nodes.random_numbers[k];
+      for (int lane = 0; lane < Lanes::width; ++lane)
+        set_lane(numbers, lane, computed_now(get_lane(numbers, lane)));
+    }
+    ThermalNoise::after_streaming(access, lanes, nodes);
+  }
+
+  template <class Lanes, class Nodes>
+  KOKKOS_FORCEINLINE_FUNCTION void after_collision(const Lanes& /*lanes*/, Nodes& nodes) const {
+    add_kicks<Lanes>(nodes.random_numbers, nodes.moments.density, nodes.f);
+  }
 };
 
 }  // namespace lamina::lb::detail

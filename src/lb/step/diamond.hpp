@@ -23,6 +23,7 @@
 #include "core/simd/prefetch.hpp"
 #include "lb/parts/bounce_back.hpp"
 #include "lb/parts/thermal_noise.hpp"
+#include "lb/step/prefetcher.hpp"
 #include "lb/step/tiling.hpp"
 #include "lb/storage/access.hpp"
 
@@ -81,6 +82,20 @@ struct Diamonds {
           x_(rank - side_ * pass.row_threads),
           inner_z_(wrap(march.first_z + 1 + side_, size()[2])),
           outer_z_(wrap(march.first_z + 3 * side_, size()[2])) {}
+
+    /// Asks for what load_for_level_1 or load_for_level_2 will take.
+    KOKKOS_FORCEINLINE_FUNCTION void prefetch(int level, int y) const {
+      constexpr int warp = Tuning<Space>::warp;
+      constexpr SignTable c_z(lattice_velocity, 2);
+      const int i = x_ % warp;
+      if (i >= directions || !march_.reaches(level, y)) return;
+      const auto& streaming = (level == 2 ? pass_.middle_level : pass_.odd_levels).streaming;
+      const int outward = 2 * side_ - 1;
+      if (level == 1 || c_z[i] == -outward)
+        prefetch_arrivals<warp>(streaming, i, x_ - i, y, inner_z_);
+      if (level == 2 && c_z[i] != outward)
+        prefetch_arrivals<warp>(streaming, i, x_ - i, y, outer_z_);
+    }
 
     KOKKOS_FORCEINLINE_FUNCTION void load_for_level_1(int y) {
       for_level_1_ = {};
@@ -272,12 +287,15 @@ struct Diamonds {
       const March march = tiles.march(start, stop);
       start += march.end - march.begin;
       Column column(*this, march, scratch, team.team_rank());
-      // A multiprocessor has few threads to hide a load behind, so each starts a level early.
+      // A multiprocessor has few threads to hide a load behind, so each starts a level early,
+      // and its prefetch one more.
       column.load_for_level_1(march.begin);
       for (int k = march.begin; k < march.end + 2; ++k) {
+        column.prefetch(2, k - 1);
         column.level_1(k);
         column.load_for_level_2(k - 1);
         team.team_barrier();
+        column.prefetch(1, k + 1);
         column.level_2(k - 1);
         column.load_for_level_1(k + 1);
         team.team_barrier();

@@ -1,3 +1,5 @@
+// A GPU thread has few registers to load into. A prefetch takes none, and a warp needs only one for
+// each cache line, so its threads ask for one population each.
 #pragma once
 
 #include <algorithm>
@@ -5,17 +7,23 @@
 
 #include "core/simd/prefetch.hpp"
 #include "lb/storage/geometry.hpp"
+#include "lb/storage/streaming.hpp"
 
 namespace lamina::lb::detail {
 
-/// With 16 bits a population, a GPU's threads keep too few bytes in flight to fill its memory bus.
-/// So the packs that share a cache line each ask for a line of one array, for threads yet to start.
+inline constexpr unsigned line_bytes = 128;
+
+/// For a single step: the packs that share a stretch of a row ask for a later one, on behalf of
+/// threads yet to start.
+template <class Stored>
 struct Prefetcher {
-  static constexpr unsigned line_nodes = 64;
+  static constexpr unsigned stretch_nodes = 64;
+  static constexpr unsigned line_nodes = line_bytes / sizeof(Stored);
   static constexpr int lead_nodes = 65536;
 
-  const Half* first_array = nullptr;
+  const Stored* first_array = nullptr;
   std::uint32_t array_stride = 0;
+  /// 0 turns it off.
   std::uint32_t slots = 0;
   int distance = 0;
 
@@ -30,13 +38,42 @@ struct Prefetcher {
 
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, std::uint32_t row) const {
-    static_assert(line_nodes / Lanes::width >= directions);
-    const std::uint32_t array = (row + lanes.x) % line_nodes / Lanes::width;
+    static_assert(stretch_nodes / Lanes::width >= directions);
+    const std::uint32_t array = (row + lanes.x) % stretch_nodes / Lanes::width;
     const std::uint32_t slot = row + lanes.x + distance;
-    if (array < directions && slot < slots) {
-      prefetch_shared_cache(first_array + Index{array} * array_stride + slot);
-    }
+    if (array >= directions || slot >= slots) return;
+    LAMINA_UNROLL
+    for (unsigned line = 0; line < stretch_nodes; line += line_nodes)
+      prefetch_shared_cache(first_array + Index{array} * array_stride + (slot ^ line));
   }
 };
+
+/// −1, 0 or 1 for each direction, which a thread can look up without reading memory.
+class SignTable {
+ public:
+  KOKKOS_FUNCTION constexpr SignTable(int (*sign)(int i, int axis), int axis) {
+    for (int i = 0; i < directions; ++i) bits_ |= std::uint64_t(sign(i, axis) + 1) << 2 * i;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION constexpr int operator[](int i) const {
+    return static_cast<int>(bits_ >> 2 * i & 3) - 1;
+  }
+
+ private:
+  std::uint64_t bits_ = 0;
+};
+
+/// For a diamond: asks for population i of the `Count` nodes from (x, y, z) on. The row lies on no
+/// y face.
+template <int Count, class Real, class Offset>
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_arrivals(const Streaming<Real, Real, Offset>& streaming,
+                                                   int i, int x, int y, int z) {
+  constexpr SignTable along_y(slot_step, 1);
+  constexpr SignTable along_z(slot_step, 2);
+  const Offset row = streaming.row(y + along_y[i], wrap(z + along_z[i], streaming.size[2]));
+  LAMINA_UNROLL
+  for (unsigned node = 0; node < Count; node += line_bytes / sizeof(Real))
+    prefetch_shared_cache(streaming.array[i] + (row + x) + node);
+}
 
 }  // namespace lamina::lb::detail

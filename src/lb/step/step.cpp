@@ -24,13 +24,18 @@ struct ShearPlane : StepPart {
 
 template <class Real, class Stored, class Space, class... Part>
 struct Step {
-  static constexpr bool prefetches = Backend<Space>::is_device && std::is_same_v<Stored, Half>;
-  /// To the shear plane, and in full precision.
-  static constexpr bool adds_only_noise = sizeof...(Part) == 2 && std::is_same_v<Stored, Real>;
+  template <class Wanted>
+  static constexpr bool has = (std::is_same_v<Part, Wanted> || ...);
+  static constexpr bool draws_early = has<EarlyNoise>;
+  /// With 16 bits a GPU's threads keep too few bytes in flight to fill its memory bus, as they do
+  /// while they add up point forces and draw noise.
+  static constexpr bool prefetches =
+      Backend<Space>::is_device &&
+      (std::is_same_v<Stored, Half> || (has<SpreadForces<float>> && has<ThermalNoise<float>>));
 
   FluidAccess<Real, Stored, Space> access;
   Parts<Part...> parts;
-  Prefetcher prefetcher{};
+  Prefetcher<Stored> prefetcher{};
 
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, int y, int z) const {
@@ -41,17 +46,14 @@ struct Step {
   }
 };
 
-template <class Real, class Space, class... Part>
+template <class Stored, class Real, class Space, class... Part>
 void step_with(const Space& exec, FluidStorage<Real, Space>& storage, const RowList* rows,
                const Part&... parts) {
   using Lanes = LanesOf<Real, Space, Tuning<Space>::template thread_nodes<Real>>;
-  storage.with_stored_type([&]<class Stored>(Stored /*stored*/) {
-    sweep_for_step<Lanes>(
-        exec, storage, rows,
-        Step<Real, Stored, Space, Part...>{
-            storage.template access<Stored>(FluidStorage<Real, Space>::Pass::next),
-            Parts<Part...>(parts...)});
-  });
+  sweep_for_step<Lanes>(exec, storage, rows,
+                        Step<Real, Stored, Space, Part...>{
+                            storage.template access<Stored>(FluidStorage<Real, Space>::Pass::next),
+                            Parts<Part...>(parts...)});
 }
 
 }  // namespace
@@ -60,19 +62,24 @@ template <class Real, class Space>
 void single_step(const Space& exec, FluidStorage<Real, Space>& storage, const Motion& next,
                  const RowList* rows) {
   const PlaneCrossing<Real> plane = storage.plane_crossing(next.velocity);
-  const auto with_noise_and_plane = [&](const auto&... parts) {
-    if (storage.parameters.kT > 0) {
-      step_with(exec, storage, rows, parts..., ThermalNoise<Real>(storage),
-                ShearPlane<Real, true>{{}, plane});
+  storage.with_stored_type([&]<class Stored>(Stored /*stored*/) {
+    const auto with_noise_and_plane = [&](const auto&... parts) {
+      constexpr bool draws_early =
+          Backend<Space>::is_device && std::is_same_v<Stored, float> && sizeof...(parts) == 0;
+      using Noise = std::conditional_t<draws_early, EarlyNoise, ThermalNoise<Real>>;
+      if (storage.parameters.kT > 0) {
+        step_with<Stored>(exec, storage, rows, parts..., Noise(storage),
+                          ShearPlane<Real, true>{{}, plane});
+      } else {
+        step_with<Stored>(exec, storage, rows, parts..., ShearPlane<Real, false>{{}, plane});
+      }
+    };
+    if (storage.walls.exists() || storage.points.are_waiting) {
+      with_noise_and_plane(BounceBack<Real>(storage.geometry), SpreadForces<Real>(storage));
     } else {
-      step_with(exec, storage, rows, parts..., ShearPlane<Real, false>{{}, plane});
+      with_noise_and_plane();
     }
-  };
-  if (storage.walls.exists() || storage.points.are_waiting) {
-    with_noise_and_plane(BounceBack<Real>(storage.geometry), SpreadForces<Real>(storage));
-  } else {
-    with_noise_and_plane();
-  }
+  });
   storage.end_step(next);
 }
 

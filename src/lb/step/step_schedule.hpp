@@ -27,11 +27,12 @@ void sweep_for_step(const Space& exec, FluidStorage<Real, Space>& storage, const
   static const std::string label = "lamina::lb::step";
   const Geometry& geometry = storage.geometry;
   const bool is_backward = Tuning<Space>::alternates && storage.parity;
-  if constexpr (Body::prefetches) body.prefetcher.aim(body.access.streaming, geometry, is_backward);
+  if (Body::prefetches && (storage.is_half() || storage.points.are_waiting))
+    body.prefetcher.aim(body.access.streaming, geometry, is_backward);
   const auto update = [&](const Region& region, int advancing_axis) {
     auto& streaming = body.access.streaming;
     streaming.lookahead = geometry.lookahead(advancing_axis, sizeof(*streaming.outbox));
-    constexpr unsigned teams = Tuning<Space>::template resident_teams<Real>(Body::adds_only_noise);
+    constexpr unsigned teams = Tuning<Space>::template resident_teams<Real>(Body::draws_early);
     sweep<Lanes, teams>(label, exec, geometry.extent, region,
                         is_backward ? Order::backward : Order::forward, body);
   };

@@ -5,6 +5,8 @@
 #include "lb/storage/streaming.hpp"
 #include "lb/storage/wall_map.hpp"
 
+#include <lamina/lb/noise.hpp>
+
 namespace lamina::lb::detail {
 
 /// The force density on a block: uniform, plus a field laid out like one population.
@@ -48,6 +50,8 @@ struct FluidAccess {
     Vector<Value> force;
     Moments<Value> moments;
     LaneMask solid = 0;
+    /// Only for an EarlyNoise.
+    NoisyModes<Value> random_numbers{};
   };
 
   template <class Lanes>

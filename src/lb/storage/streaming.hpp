@@ -24,6 +24,11 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr bool enters(int i, int axis, int side) {
   return lattice_velocity(i, axis) == 1 - 2 * side;
 }
 
+/// From a node to the slot in which population i arrives.
+KOKKOS_FORCEINLINE_FUNCTION constexpr int slot_step(int i, int axis) {
+  return is_forward(i) ? 0 : -lattice_velocity(i, axis);
+}
+
 /// The populations that enter through both faces of an axis, as [side][crossing][row][column].
 struct FaceShape {
   int columns = 0;
@@ -203,11 +208,6 @@ struct Streaming {
   }
 
  private:
-  /// From a node to the slot in which population i arrives.
-  KOKKOS_FORCEINLINE_FUNCTION static constexpr int slot_step(int i, int axis) {
-    return is_forward(i) ? 0 : -lattice_velocity(i, axis);
-  }
-
   template <class Lanes, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void enter_x(Populations<Value>& f, int side, int lane, int y,
                                            int z) const {
