@@ -11,7 +11,7 @@ template <class Real>
 KOKKOS_INLINE_FUNCTION gauge::Quaternion<Real> su2_from(
     const gauge::detail::LinkRandomness<Real>& random, Real alpha) {
   return gauge::detail::draw_su2(alpha, 1 / alpha,
-                                 [&](int attempt) { return random.variates(1, attempt); });
+                                 [&](int attempt) { return random.variates(1, attempt)[0]; });
 }
 
 namespace formula = reference::gauge;
