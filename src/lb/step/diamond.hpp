@@ -83,12 +83,13 @@ struct Diamonds {
           inner_z_(wrap(march.first_z + 1 + side_, size()[2])),
           outer_z_(wrap(march.first_z + 3 * side_, size()[2])) {}
 
-    /// Asks for what load_for_level_1 or load_for_level_2 will take.
+    /// Asks for what load_for_level_1 or load_for_level_2 will take. With noise that costs more
+    /// than it hides.
     KOKKOS_FORCEINLINE_FUNCTION void prefetch(int level, int y) const {
       constexpr int warp = Tuning<Space>::warp;
       constexpr SignTable c_z(lattice_velocity, 2);
       const int i = x_ % warp;
-      if (i >= directions || !march_.reaches(level, y)) return;
+      if (TheExtra == Extra::noise || i >= directions || !march_.reaches(level, y)) return;
       const auto& streaming = (level == 2 ? pass_.middle_level : pass_.odd_levels).streaming;
       const int outward = 2 * side_ - 1;
       if (level == 1 || c_z[i] == -outward)
