@@ -34,7 +34,7 @@ struct LinkRandomness {
   KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Variates<V>, Subgroups> variates(int first_subgroup,
                                                                              int attempt) const {
     // A vector holds twice as many floats as doubles, and several subgroups can fill it.
-    constexpr int floats = Subgroups == 1 ? width : sizeof(V) / sizeof(float);
+    constexpr int floats = Subgroups > 1 && std::is_same_v<Real, double> ? 2 * width : width;
     constexpr int count = ceil_div(Subgroups * width, floats) * floats;
     std::uint64_t places[count];
     std::uint32_t numbers[count];
