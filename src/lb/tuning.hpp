@@ -61,6 +61,8 @@ struct Tuning {
   template <class Real>
   static constexpr Index tiles_from_nodes = sizeof(Real) == sizeof(float) ? 10'500 : 15'000;
   static constexpr Index ample_nodes = 60'000;
+  /// Bytes a second for each multiprocessor, on the H100 where those limits were found.
+  static constexpr double bandwidth_share = 25.4e9;
   static constexpr int shortest_tile_row = 40;
   static constexpr int shortest_march = 16;
   static constexpr int warp = 32;

@@ -21,6 +21,22 @@ int multiprocessors(const Space& exec) {
   return ceil_div(exec.concurrency(), 2048);
 }
 
+/// The multiprocessors of a card, or as many as its memory could feed if that is more: the faster
+/// the memory, the less a second step in a pass saves.
+template <class Space>
+int card_size(const Space& exec) {
+  int fed = 0;
+#ifdef KOKKOS_ENABLE_CUDA
+  if constexpr (std::is_same_v<Space, Kokkos::Cuda>) {
+    int kilohertz = 0;
+    cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, exec.cuda_device());
+    const double bits_a_second = 2e3 * kilohertz * exec.cuda_device_prop().memoryBusWidth;
+    fed = static_cast<int>(bits_a_second / 8 / Tuning<Space>::bandwidth_share);
+  }
+#endif
+  return std::max(multiprocessors(exec), fed);
+}
+
 template <class Real, class Space>
 TeamShape diamond_shape(const Geometry& geometry, Index teams) {
   const int threads = 2 * ceil_div(geometry.extent[0], Tuning<Space>::warp) * Tuning<Space>::warp;
@@ -37,7 +53,7 @@ int paying_teams(const Space& exec, const Geometry& geometry, int team_threads) 
   const Index teams = std::min(at_once, Index{tiles.count} * tiles.planes / Shapes::shortest_march);
   const bool pays =
       geometry.slots() * directions * Index{sizeof(Real)} >= Shapes::tiles_from_bytes &&
-      geometry.slots() >= multiprocessors(exec) * Shapes::template tiles_from_nodes<Real> &&
+      geometry.slots() >= card_size(exec) * Shapes::template tiles_from_nodes<Real> &&
       geometry.extent[0] >= Shapes::shortest_tile_row && tiles.planes >= Shapes::shortest_march &&
       tiles.count >= 2;
   return pays ? static_cast<int>(teams) : 0;
@@ -54,7 +70,7 @@ Extra heaviest_that_pays(const Space& exec, const Geometry& geometry, int team_t
   constexpr int threads = Tuning<Space>::template tile_threads<Real>;
   const int resident_teams = threads / team_threads;
   const bool is_ample = 8 * resident_teams * 2 * geometry.extent[0] >= 7 * threads &&
-                        geometry.slots() >= multiprocessors(exec) * Tuning<Space>::ample_nodes;
+                        geometry.slots() >= card_size(exec) * Tuning<Space>::ample_nodes;
   if (!is_ample) return Extra::force_field;
   return std::min(resident_teams == 1 ? Extra::walls : Extra::noise, heaviest_possible<Real>);
 }

@@ -37,6 +37,12 @@ struct Step {
   Parts<Part...> parts;
   Prefetcher<Stored> prefetcher{};
 
+  /// Walls alone share the kernel of point forces, and gain nothing.
+  void aim_prefetcher(const FluidStorage<Real, Space>& storage, bool is_backward) {
+    if (prefetches && (storage.is_half() || storage.points.are_waiting))
+      prefetcher.aim(access.streaming, storage.geometry, is_backward);
+  }
+
   template <class Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Lanes& lanes, int y, int z) const {
     if constexpr (prefetches) prefetcher(lanes, access.streaming.row(y, z));

@@ -27,8 +27,7 @@ void sweep_for_step(const Space& exec, FluidStorage<Real, Space>& storage, const
   static const std::string label = "lamina::lb::step";
   const Geometry& geometry = storage.geometry;
   const bool is_backward = Tuning<Space>::alternates && storage.parity;
-  if (Body::prefetches && (storage.is_half() || storage.points.are_waiting))
-    body.prefetcher.aim(body.access.streaming, geometry, is_backward);
+  body.aim_prefetcher(storage, is_backward);
   const auto update = [&](const Region& region, int advancing_axis) {
     auto& streaming = body.access.streaming;
     streaming.lookahead = geometry.lookahead(advancing_axis, sizeof(*streaming.outbox));
