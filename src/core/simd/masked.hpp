@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <lamina/core/detail/pack.hpp>
+#include "core/simd/subroutine.hpp"
 
 #if defined(__AVX2__) && !defined(LAMINA_DEVICE_COMPILER)
 #include <immintrin.h>
@@ -58,6 +58,21 @@ KOKKOS_FORCEINLINE_FUNCTION V select_lanes(LaneMask mask, const V& chosen, const
   return spread_mask<V>(mask) ? chosen : others;
 }
 
+template <class V>
+LAMINA_SUBROUTINE V load_lane_by_lane(const Lane<V>* from, LaneMask mask, V others) {
+  Lane<V> lanes[width_v<V>];
+  store_pack(lanes, others);
+  for_each_lane<width_v<V>>(mask, [&](int lane) { lanes[lane] = from[lane]; });
+  return load_pack<V>(lanes);
+}
+
+template <class V>
+LAMINA_SUBROUTINE void store_lane_by_lane(Lane<V>* to, LaneMask mask, V pack) {
+  Lane<V> lanes[width_v<V>];
+  store_pack(lanes, pack);
+  for_each_lane<width_v<V>>(mask, [&](int lane) { to[lane] = lanes[lane]; });
+}
+
 /// `others`, with each lane l of the mask replaced by from[l].
 template <class V>
 KOKKOS_FORCEINLINE_FUNCTION V load_masked(const Lane<V>* from, LaneMask mask, V others = V{}) {
@@ -79,10 +94,7 @@ KOKKOS_FORCEINLINE_FUNCTION V load_masked(const Lane<V>* from, LaneMask mask, V 
     return select_lanes(mask, reinterpret_cast<V>(loaded), others);
   }
 #endif
-  Lane<V> lanes[width_v<V>];
-  store_pack(lanes, others);
-  for_each_lane<width_v<V>>(mask, [&](int lane) { lanes[lane] = from[lane]; });
-  return load_pack<V>(lanes);
+  return load_lane_by_lane(from, mask, others);
 }
 
 /// The lanes whose word has one of these bits.
@@ -119,9 +131,7 @@ KOKKOS_FORCEINLINE_FUNCTION void store_masked(Lane<V>* to, LaneMask mask, V pack
   }
 #endif
   if (mask == first_lanes(width_v<V>)) return store_pack(to, pack);
-  Lane<V> lanes[width_v<V>];
-  store_pack(lanes, pack);
-  for_each_lane<width_v<V>>(mask, [&](int lane) { to[lane] = lanes[lane]; });
+  store_lane_by_lane(to, mask, pack);
 }
 
 }  // namespace lamina::detail

@@ -24,17 +24,18 @@ struct NormalSource {
     constexpr int width = width_v<V>;
     constexpr int calls = Draws * width;
     const auto number = static_cast<std::uint64_t>(block.global_number(site));
-    std::uint32_t bits[4 * calls];
+    std::uint64_t sites[calls];
+    std::uint32_t draws[calls];
     for (int i = 0; i < calls; ++i) {
-      const auto words =
-          random_bits(seed, step, number + 2 * (i % width), first_draw + Draws * mu + i / width);
-      LAMINA_UNROLL
-      for (int k = 0; k < 4; ++k) bits[k * calls + i] = words[k];
+      sites[i] = number + 2 * (i % width);
+      draws[i] = first_draw + Draws * mu + i / width;
     }
+    const auto words = random_words(seed, step, sites, draws);
     Kokkos::Array<V, 4 * Draws> result;
     LAMINA_UNROLL
     for (int k = 0; k < 2 * Draws; ++k) {
-      const auto pair = normal_pair<V>(bits + k * width, bits + 2 * calls + k * width);
+      const int first = k % Draws * width;
+      const auto pair = normal_pair<V>(&words[k / Draws][first], &words[2 + k / Draws][first]);
       result[k] = pair[0];
       result[2 * Draws + k] = pair[1];
     }

@@ -43,24 +43,21 @@ struct LinkRandomness {
       places[i] = sites[i % width];
       numbers[i] = heat_bath_draws + 8 * (3 * attempt + first_subgroup + i / width) + step;
     }
-    std::uint32_t radii[2][count];
+    const auto words = random_words(seed, sweep, places, numbers);
     std::uint32_t angles[2][count];
     Real rests[count];
     for (int i = 0; i < count; ++i) {
-      const auto words = random_bits(seed, sweep, places[i], numbers[i]);
       LAMINA_UNROLL
-      for (int k = 0; k < 2; ++k) {
-        radii[k][i] = words[k];
-        angles[k][i] = words[2 + k] << 13 | 1U << 12 | (words[2 + k] >> 19 & 1U);
-      }
-      rests[i] =
-          static_cast<Real>(static_cast<std::int32_t>((words[2] >> 20) << 12 | words[3] >> 20));
+      for (int k = 0; k < 2; ++k)
+        angles[k][i] = words[2 + k][i] << 13 | 1U << 12 | (words[2 + k][i] >> 19 & 1U);
+      rests[i] = static_cast<Real>(
+          static_cast<std::int32_t>((words[2][i] >> 20) << 12 | words[3][i] >> 20));
     }
     float normals[4][count];
     for (int i = 0; i < count; i += floats) {
       LAMINA_UNROLL
       for (int k = 0; k < 2; ++k) {
-        const auto pair = normal_pair<Pack<float, floats>, true>(radii[k] + i, angles[k] + i);
+        const auto pair = normal_pair<Pack<float, floats>, true>(&words[k][i], angles[k] + i);
         store_pack(normals[k] + i, pair[0]);
         store_pack(normals[2 + k] + i, pair[1]);
       }

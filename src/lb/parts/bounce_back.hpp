@@ -2,6 +2,7 @@
 // lies in the link's other slot a step later, and the neighbour takes it from there.
 #pragma once
 
+#include "core/simd/subroutine.hpp"
 #include "lb/parts/parts.hpp"
 #include "lb/storage/geometry.hpp"
 #include "lb/storage/wall_map.hpp"
@@ -64,17 +65,21 @@ class BounceBack : public StepPart {
     LAMINA_UNROLL
     for (int i = 1; i < directions; ++i) {
       const LaneMask which = lanes_with(links, link_of(i));
-      if (which == 0) continue;
-      Real f[Lanes::width];
-      store_pack(f, nodes.f[i]);
-      for_each_lane<Lanes::width>(which, [&](int lane) {
-        f[lane] = access.walls.bounced(f[lane], first + lane, i, access.background);
-      });
-      nodes.f[i] = load_pack<typename Lanes::Value>(f);
+      if (which != 0)
+        nodes.f[i] = bounced(access.walls, nodes.f[i], which, first, i, access.background);
     }
   }
 
  private:
+  template <class Value>
+  LAMINA_SUBROUTINE static Value bounced(const WallMap<Real>& walls, Value population,
+                                         LaneMask which, Index first_node, int i, Real density) {
+    Real f[width_v<Value>];
+    store_pack(f, population);
+    for_each_lane<width_v<Value>>(
+        which, [&](int lane) { f[lane] = walls.bounced(f[lane], first_node + lane, i, density); });
+    return load_pack<Value>(f);
+  }
   /// Across an exchanged face the other slot belongs to a stranger, so the exchange bounces those.
   template <class Streaming>
   KOKKOS_FORCEINLINE_FUNCTION Links in_face_buffers(const Streaming& streaming,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/simd/subroutine.hpp"
 #include "lb/parts/parts.hpp"
 #include "lb/storage/storage.hpp"
 
@@ -38,7 +39,7 @@ class SpreadForces : public StepPart {
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION Vector<Real> sum_from(std::int32_t next) const {
+  LAMINA_SUBROUTINE Vector<Real> sum_from(std::int32_t next) const {
     // Stopping here keeps the sum from wrapping around. The fluid then blows up, as it should.
     constexpr std::int64_t overwhelming = std::int64_t{1} << 62;
     Vector<std::int64_t> sum{};

@@ -8,7 +8,9 @@
 #include <lamina/lb/noise.hpp>
 
 #include "core/random.hpp"
+#include "core/simd/converted.hpp"
 #include "core/simd/opaque.hpp"
+#include "core/simd/subroutine.hpp"
 #include "lb/parts/parts.hpp"
 #include "lb/storage/storage.hpp"
 
@@ -62,22 +64,14 @@ class ThermalNoise : public StepPart {
     LAMINA_UNROLL
     for (int side = 0; side < 2; ++side) {
       if (y != resampled_row_[side]) continue;
-      const Index first = node(lanes.x, y, z);
-      const Index flow_stride = flow_ == 0 ? stride_[0] : stride_[2];
-      const auto here =
-          draw<Lanes, crossing>(kick_draws + side, [&](int lane) { return first + lane; });
-      const auto behind = draw<Lanes, crossing>(kick_draws + side, [&](int lane) {
-        const bool wraps = flow_start_ + (flow_ == 0 ? lanes.x + lane : z) == 0;
-        return first + lane + (wraps ? flow_period_ - 1 : -1) * flow_stride;
-      });
+      const auto net_flux = numbers_of_fluxes<Lanes>(side, lanes.x, y, z);
       int k = 0;
       LAMINA_UNROLL
       for (int i = 0; i < directions; ++i) {
         if (!enters(i, 1, side)) continue;
         const bool is_straight = lattice_velocity(i, 0) == 0 && lattice_velocity(i, 2) == 0;
         const Real amplitude = is_straight ? straight_amplitude_ : diagonal_amplitude_;
-        nodes.f[i] =
-            fused(broadcast<typename Lanes::Value>(amplitude), here[k] - behind[k], nodes.f[i]);
+        nodes.f[i] = fused(broadcast<typename Lanes::Value>(amplitude), net_flux[k], nodes.f[i]);
         ++k;
       }
     }
@@ -112,7 +106,7 @@ class ThermalNoise : public StepPart {
 
  protected:
   template <class Lanes>
-  KOKKOS_FORCEINLINE_FUNCTION auto numbers_of_kicks(const Lanes& lanes, int y, int z) const {
+  LAMINA_SUBROUTINE auto numbers_of_kicks(Lanes lanes, int y, int z) const {
     const Index first = node(lanes.x, y, z);
     return draw<Lanes, noisy_modes>(0, [&](int lane) { return first + lane; });
   }
@@ -137,27 +131,43 @@ class ThermalNoise : public StepPart {
     return first_node_ + x + y * stride_[1] + z * stride_[2];
   }
 
+  /// A node's numbers, less those of its neighbour behind.
+  template <class Lanes>
+  LAMINA_SUBROUTINE auto numbers_of_fluxes(int side, int x, int y, int z) const {
+    const Index first = node(x, y, z);
+    const Index flow_stride = flow_ == 0 ? stride_[0] : stride_[2];
+    auto net = draw<Lanes, crossing>(kick_draws + side, [&](int lane) { return first + lane; });
+    const auto behind = draw<Lanes, crossing>(kick_draws + side, [&](int lane) {
+      const bool wraps = flow_start_ + (flow_ == 0 ? x + lane : z) == 0;
+      return first + lane + (wraps ? flow_period_ - 1 : -1) * flow_stride;
+    });
+    LAMINA_UNROLL
+    for (int k = 0; k < crossing; ++k) net[k] = net[k] - behind[k];
+    return net;
+  }
+
   /// Uniform numbers of 16 bits and mean 0, for the node that node_of(lane) gives each lane.
   template <class Lanes, int Count, class NodeOf>
   KOKKOS_FORCEINLINE_FUNCTION auto draw(int first_draw, const NodeOf& node_of) const {
     constexpr int draws = (Count + numbers_per_draw - 1) / numbers_per_draw;
-    std::uint32_t words[4 * draws][Lanes::width];
-    for (int lane = 0; lane < Lanes::width; ++lane) {
-      LAMINA_UNROLL
-      for (int d = 0; d < draws; ++d) {
-        const auto bits = random_bits(seed_, step_, node_of(lane), first_draw + d);
-        LAMINA_UNROLL
-        for (int k = 0; k < 4; ++k) words[4 * d + k][lane] = bits[k];
-      }
+    constexpr int width = Lanes::width;
+
+    std::uint64_t nodes[draws * width];
+    std::uint32_t draw_numbers[draws * width];
+    for (int i = 0; i < draws * width; ++i) {
+      nodes[i] = node_of(i % width);
+      draw_numbers[i] = first_draw + i / width;
     }
-    Kokkos::Array<typename Lanes::Value, Count> numbers{};
+    const auto words = random_words(seed_, step_, nodes, draw_numbers);
+    Kokkos::Array<typename Lanes::Value, Count> numbers;
     LAMINA_UNROLL
     for (int k = 0; k < Count; ++k) {
-      for (int lane = 0; lane < Lanes::width; ++lane) {
-        const auto number = static_cast<int>(words[k / 2][lane] >> (k % 2 * 16) & 0xFFFFU);
-        set_lane(numbers[k], lane, static_cast<Real>(number));
-      }
-      numbers[k] = numbers[k] - Real(32767.5);
+      const std::uint32_t* pairs = &words[k / 2 % 4][k / numbers_per_draw * width];
+      std::int32_t halves[width];
+#pragma omp simd
+      for (int lane = 0; lane < width; ++lane)
+        halves[lane] = static_cast<std::int32_t>(pairs[lane] >> (k % 2 * 16) & 0xFFFFU);
+      numbers[k] = load_converted<typename Lanes::Value>(halves) - Real(32767.5);
     }
     return numbers;
   }

@@ -11,6 +11,7 @@
 
 #include <Kokkos_Core.hpp>
 
+#include "core/simd/subroutine.hpp"
 #include "lb/grid/resampling.hpp"
 #include "lb/sweep/sweep.hpp"
 
@@ -234,8 +235,20 @@ struct Streaming {
   template <class Lanes, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void enter_y(Populations<Value>& f, int side, const Lanes& lanes,
                                            int z) const {
+    const auto entering = resampled(side, lanes, z);
+    int k = 0;
+    LAMINA_UNROLL
+    for (int i = 0; i < directions; ++i) {
+      if (enters(i, 1, side)) f[i] = entering[k++];
+    }
+  }
+
+  /// The populations that enter through a y face, in the order of their directions.
+  template <class Lanes>
+  LAMINA_SUBROUTINE auto resampled(int side, Lanes lanes, int z) const {
     const PlaneSide<Real>& beyond = plane[side];
     const FaceShape& shape = face[1];
+    Kokkos::Array<typename Lanes::Value, crossing> entering;
     int k = 0;
     LAMINA_UNROLL
     for (int i = 0; i < directions; ++i) {
@@ -244,11 +257,12 @@ struct Streaming {
       const int z0 = wrap(z - lattice_velocity(i, 2) + beyond.first_row, shape.rows);
       const int x1 = wrap(x0 + beyond.column_step, shape.columns);
       const int z1 = wrap(z0 + beyond.row_step, shape.rows);
-      f[i] = beyond.resampling.blend(
+      entering[k] = beyond.resampling.blend(
           lanes.load_ring(inbox[1], shape.row_offset(side, k, z0), x0, shape.columns),
           lanes.load_ring(inbox[1], shape.row_offset(side, k, z1), x1, shape.columns));
       ++k;
     }
+    return entering;
   }
 };
 
