@@ -1,7 +1,6 @@
 """Rewrite the chart and the tables of timings in docs/ from the runs saved under perf_tests."""
 
 import csv
-import math
 import re
 from dataclasses import dataclass
 
@@ -52,12 +51,10 @@ def goal_of(peer: Peer, time: float) -> str:
 
 
 def speed_up(other: float, time: float) -> str:
-    return "-" if math.isnan(time) else f"{other / time:.2f}×"
+    return f"{other / time:.2f}×"
 
 
 def figure(microseconds: float) -> str:
-    if math.isnan(microseconds):
-        return "-"
     return f"{microseconds:.1f}" if microseconds < 100 else f"{microseconds:,.0f}"
 
 
@@ -68,7 +65,7 @@ def table(header: list[str], rows: list[list[str]]) -> str:
 
 def node_updates(name: str, microseconds: float) -> str:
     cube = re.search(r"/L:(\d+)$", name)
-    return f"{int(cube[1]) ** 3 / microseconds:,.0f}" if cube and microseconds > 0 else "-"
+    return f"{int(cube[1]) ** 3 / microseconds:,.0f}" if cube else "-"
 
 
 def peer_table(run: runs.Run, module: str) -> str:
@@ -78,7 +75,7 @@ def peer_table(run: runs.Run, module: str) -> str:
     for peer in read_peers(module):
         if peer in headlines:
             continue
-        name, time = peer.benchmark, run.microseconds.get(peer.benchmark, math.nan)
+        name, time = peer.benchmark, run.microseconds[peer.benchmark]
         row = [f"`{name}`", figure(time), goal_of(peer, time), run.share_of_copy(name), peer.name]
         row += [figure(peer.microseconds), speed_up(peer.microseconds, time)]
         if module == "lb":
@@ -90,8 +87,8 @@ def peer_table(run: runs.Run, module: str) -> str:
 def jobs_table(run: runs.Run) -> str:
     rows = []
     for job, peer in read_jobs().items():
-        time = run.microseconds.get(peer.benchmark, math.nan)
-        gain = "not measured" if math.isnan(time) else speed_up(peer.microseconds, time)
+        time = run.microseconds[peer.benchmark]
+        gain = speed_up(peer.microseconds, time)
         rows.append(
             [job, figure(time), goal_of(peer, time), peer.name, figure(peer.microseconds), gain]
         )
@@ -99,13 +96,22 @@ def jobs_table(run: runs.Run) -> str:
 
 
 def kokkos_kernels_table(run: runs.Run) -> str:
-    rows = []
-    for name, theirs in run.microseconds.items():
-        if name.startswith("kokkos_kernels/"):
-            call = name.removeprefix("kokkos_kernels/")
-            time = run.microseconds[f"reduce/{call}"]
-            rows.append([f"`{call}`", figure(time), figure(theirs), speed_up(theirs, time)])
-    return table(["Call", "Lamina, µs", "Kokkos Kernels, µs", "Speed-up"], rows)
+    sizes = {
+        "10⁵ floats": "f32/n:100000",
+        "3 × 10⁶ floats": "f32/n:3000001",
+        "2²⁸ floats": "f32/n:268435456",
+        "2²⁸ doubles": "f64/n:268435456",
+    }
+    calls = [
+        f"{library}/{call}"
+        for call in ("sum", "dot", "scale")
+        for library in ("reduce", "kokkos_kernels")
+    ]
+    rows = [
+        [words, *(figure(run.microseconds[f"{call}/{size}"]) for call in calls)]
+        for words, size in sizes.items()
+    ]
+    return table(["µs", "Sum", "Its sum", "Dot", "Its dot", "Scale", "Its scale"], rows)
 
 
 def further_table(run: runs.Run) -> str:
@@ -127,7 +133,7 @@ def host_table(run: runs.Run) -> str:
         if baseline in run.microseconds:
             other = run.microseconds[baseline]
             kind = baseline.split("/")[0]
-            rows.append([f"`{name}`", figure(time), kind, figure(other), f"{other / time:.2f}×"])
+            rows.append([f"`{name}`", figure(time), kind, figure(other), speed_up(other, time)])
     return table(["Benchmark", "µs", "Baseline", "Baseline µs", "Speed-up"], rows)
 
 
@@ -182,7 +188,6 @@ def draw_chart(run: runs.Run) -> None:
     gains = {
         f"{job}  ({peer.name})": peer.microseconds / run.microseconds[peer.benchmark]
         for job, peer in read_jobs().items()
-        if peer.benchmark in run.microseconds
     }
     chart, axes = plt.subplots(figsize=(9, 4.2), layout="constrained")
     colours = ["C0" if gain > 1.1 else "0.65" for gain in gains.values()]
@@ -200,7 +205,8 @@ def main() -> None:
     tables = {module: peer_table(gpu, module) for module in MODULES}
     tables |= {
         "jobs": jobs_table(gpu),
-        "kokkos_kernels": kokkos_kernels_table(runs.load(FIGURES / "kokkos_kernels.json")),
+        "kokkos_kernels": kokkos_kernels_table(gpu),
+        "host_kokkos_kernels": kokkos_kernels_table(runs.load(FIGURES / "kokkos_kernels.json")),
         "further": further_table(gpu),
         "host": host_table(runs.load(FIGURES / "host.json")),
         "loopback": loopback_table(gpu),
