@@ -51,11 +51,14 @@ void measure(benchmark::State& state, const std::string& name,
       prepared.call();
     }
     while (state.KeepRunningBatch(state.max_iterations)) {
-      state.SetIterationTime(time_batch(state.max_iterations) / prepared.repeats);
+      // A call that repeats its work counts as so many iterations.
+      const auto calls = (state.max_iterations + prepared.repeats - 1) / prepared.repeats;
+      state.SetIterationTime(time_batch(calls) * static_cast<double>(state.max_iterations) /
+                             static_cast<double>(calls * prepared.repeats));
     }
-    const auto calls = static_cast<double>(state.iterations());
-    if (prepared.bytes > 0) state.SetBytesProcessed(std::llround(calls * prepared.bytes));
-    if (prepared.items > 0) state.SetItemsProcessed(std::llround(calls * prepared.items));
+    const auto count = static_cast<double>(state.iterations());
+    if (prepared.bytes > 0) state.SetBytesProcessed(std::llround(count * prepared.bytes));
+    if (prepared.items > 0) state.SetItemsProcessed(std::llround(count * prepared.items));
   } catch (const std::exception& error) {
     has_failed = true;
     state.SkipWithError(error.what());
