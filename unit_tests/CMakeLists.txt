@@ -10,7 +10,8 @@ target_include_directories(lamina_test_support SYSTEM PUBLIC ${LAMINA_RANDOM123_
 target_link_libraries(lamina_test_support PUBLIC Lamina::lamina GTest::gmock GTest::gtest ZLIB::ZLIB)
 target_compile_definitions(lamina_test_support PUBLIC RELEASED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/released")
 # Tests spend their time in the library or in the compiler, so optimise them lightly.
-target_compile_options(lamina_test_support PUBLIC -fopenmp-simd $<$<CONFIG:Release>:-O1>)
+set(lightly $<IF:$<BOOL:${Kokkos_ENABLE_CUDA}>,-O1,-Og>)
+target_compile_options(lamina_test_support PUBLIC -fopenmp-simd $<$<CONFIG:Release>:${lightly}>)
 
 function(lamina_add_test_program name)
   add_executable(${name} ${ARGN})

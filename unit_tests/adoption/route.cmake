@@ -33,7 +33,7 @@ elseif(ROUTE MATCHES "^pkg_config_(.*)")
   cmake_path(GET package PARENT_PATH folder)
   set(ENV{PKG_CONFIG_PATH} ${folder})
   file(GLOB main ${SOURCE}/examples/${language}/main.*)
-  run(sh -c "'${COMPILER}' -Wall -Wextra -Werror '${main}' $(pkg-config --cflags --libs ${PACKAGE})")
+  run(sh -c "'${COMPILER}' ${FLAGS} -Wall -Wextra -Werror '${main}' $(pkg-config --cflags --libs ${PACKAGE})")
   run(./a.out)
   file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${work}/a.out RESOLVED_DEPENDENCIES_VAR libraries
     UNRESOLVED_DEPENDENCIES_VAR unresolved CONFLICTING_DEPENDENCIES_PREFIX twice)
