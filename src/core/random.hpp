@@ -8,7 +8,7 @@
 #define R123_USE_SSE 0
 #include <Random123/philox.h>
 
-#include "core/simd/wide_product.hpp"
+#include "core/wide_product.hpp"
 
 namespace lamina::detail {
 
