@@ -12,7 +12,7 @@ template <class V>
 KOKKOS_FORCEINLINE_FUNCTION V load_converted(const std::int32_t* from) {
 #ifndef LAMINA_DEVICE_COMPILER
   // From the loop below GCC makes half vectors of doubles, and joins them through memory.
-  if constexpr (width_v < V >> 1 && !std::is_class_v<V>)
+  if constexpr (!std::is_arithmetic_v<V> && !std::is_class_v<V>)
     return __builtin_convertvector(load_pack<Pack<std::int32_t, width_v<V>>>(from), V);
 #endif
   V reals{};

@@ -80,6 +80,7 @@ class BounceBack : public StepPart {
         which, [&](int lane) { f[lane] = walls.bounced(f[lane], first_node + lane, i, density); });
     return load_pack<Value>(f);
   }
+
   /// Across an exchanged face the other slot belongs to a stranger, so the exchange bounces those.
   template <class Streaming>
   KOKKOS_FORCEINLINE_FUNCTION Links in_face_buffers(const Streaming& streaming,
