@@ -33,7 +33,7 @@ endforeach()
 function(lamina_add_compile_test name)
   add_library(lamina_${name} OBJECT EXCLUDE_FROM_ALL ${ARGN})
   target_link_libraries(lamina_${name} PRIVATE Lamina::lamina)
-    target_compile_options(lamina_${name} PRIVATE -O0)
+  target_compile_options(lamina_${name} PRIVATE -O0)
   set_target_properties(lamina_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_test(NAME install.${name}
     COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target lamina_${name} --parallel 2)
